@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(bitkiln VERSION 0.1.0 DESCRIPTION "Bit-exact CPU baking and verification of procedural game art" LANGUAGES C CXX)
+
+option(BITKILN_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(BITKILN_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+include(cmake/embed.cmake)
+
+add_subdirectory(ref)
+add_subdirectory(gl)
+add_subdirectory(catalog)
+add_subdirectory(golden)
+add_subdirectory(tools)
+
+if(BITKILN_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

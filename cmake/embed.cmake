@@ -1,0 +1,26 @@
+# kiln_embed(<target> <function> <root> <glob>...)
+# Builds the files under <root> that match a glob into <target>. The target's own header declares
+#   std::span<const kiln::EmbeddedFile> kiln::<function>();
+# which lists them sorted by their path below <root>.
+function(kiln_embed target function root)
+  list(TRANSFORM ARGN PREPEND ${root}/ OUTPUT_VARIABLE globs)
+  file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE ${root} ${globs})
+  list(SORT paths)
+  set(data "")
+  set(entries "")
+  set(files "")
+  set(index 0)
+  foreach(path IN LISTS paths)
+    set(symbol kiln_${function}_${index})
+    string(APPEND data
+      "asm(R\"(.pushsection .rodata\n${symbol}: .incbin \"${root}/${path}\"\n${symbol}_end:\n.popsection)\");\n"
+      "extern \"C\" [[gnu::visibility(\"hidden\")]] const char ${symbol}[], ${symbol}_end[];\n")
+    string(APPEND entries "        {\"${path}\", {${symbol}, ${symbol}_end}},\n")
+    list(APPEND files ${root}/${path})
+    math(EXPR index "${index} + 1")
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded_files.cpp.in ${source} @ONLY)
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${files}" SKIP_UNITY_BUILD_INCLUSION ON)
+  target_sources(${target} PRIVATE ${source})
+endfunction()

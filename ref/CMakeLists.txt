@@ -1,0 +1,21 @@
+# The reference renderers. Each line names all that its folder may use.
+kiln_library(kiln_base base PUBLIC fmt::fmt TBB::tbb)
+kiln_library(kiln_math math PUBLIC kiln_base Eigen3::Eigen hwy::hwy PRIVATE PkgConfig::xxhash)
+
+kiln_library(kiln_image image PUBLIC kiln_math PRIVATE PkgConfig::isal PkgConfig::spng PkgConfig::stb ZLIB::ZLIB)
+
+kiln_library(kiln_shader shader PUBLIC kiln_image
+  PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Headers::SPIRV-Headers)
+
+kiln_library(kiln_raster raster PUBLIC kiln_image PRIVATE PkgConfig::stb)
+
+kiln_library(kiln_bake bake PUBLIC kiln_image)
+
+kiln_library(kiln_background background PUBLIC kiln_bake kiln_shader)
+kiln_library(kiln_stamps stamps PUBLIC kiln_bake kiln_raster)
+kiln_library(kiln_zones zones PUBLIC kiln_bake)
+kiln_library(kiln_map map PUBLIC kiln_bake kiln_raster)
+kiln_library(kiln_cinematic cinematic PUBLIC kiln_bake kiln_raster)
+
+add_library(kiln_ref INTERFACE)
+target_link_libraries(kiln_ref INTERFACE kiln_background kiln_stamps kiln_zones kiln_map kiln_cinematic)

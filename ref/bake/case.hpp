@@ -1,0 +1,107 @@
+// The case interface. Every kind of scene is a case, so baking, checks, reports and benchmarks are written once.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ref/bake/finding.hpp"
+#include "ref/bake/probe.hpp"
+#include "ref/bake/sequence.hpp"
+#include "ref/base/error.hpp"
+#include "ref/math/hash.hpp"
+
+namespace kiln {
+
+/// One of the things that a case's pixels are made from.
+struct CaseInput {
+    /// A path below the project, the same on every machine.
+    std::string file;
+    /// Of the content that matters to this case, so that a BOM, line ends or another entry of an array do not count.
+    Hash hash;
+};
+
+struct CaseInfo {
+    /// `background`, `stamp`, `backdrop`, `zones`, `map` or `reveal`.
+    std::string kind{};
+    /// Within the kind; safe as a file name.
+    std::string id{};
+    std::string name{};
+    std::string category{};
+    /// The file that defines it, as messages should name it.
+    std::string file{};
+    std::vector<CaseInput> inputs{};
+    /// The reason for each check that the file waives.
+    std::map<Check, std::string> waivers{};
+    std::vector<Warning> warnings{};
+
+    std::string fullId() const { return kind + "/" + id; }
+};
+
+/// What a user may ask for in place of what the case declares. A kind ignores what means nothing to it.
+struct CaseOptions {
+    std::optional<int> width{};
+    /// Where only the width is given, the case keeps its shape.
+    std::optional<int> height{};
+    std::optional<int> frameCount{};
+    /// Makes the sequence the one frame at this time: a fraction of a loop, or seconds into a script.
+    std::optional<double> time{};
+    /// Draws only this layer.
+    std::optional<std::string> layer{};
+    std::optional<Rgba> tint{};
+    std::optional<double> blurPx{};
+    /// Shader parameters, from `--set`.
+    std::map<std::string, std::vector<double>> parameters{};
+};
+
+/// Text that is baked beside the frames and is part of the golden: a trace, a legend.
+struct SideFile {
+    std::string name;
+    std::string text;
+};
+
+/// How far another renderer may be from the reference.
+struct Tolerance {
+    /// Per channel, after premultiplying.
+    int levels = 2;
+    /// The share of pixels that may be further off, as long as they do not cluster.
+    double outlierShare = 0.005;
+    /// Pixels of a frame that are not judged, such as zone cells within rounding of a boundary. May be empty.
+    std::function<bool(int frame, int x, int y)> excused{};
+};
+
+/// Immutable, and safe to use from many threads. Sequences and probes stay valid after the case is gone.
+class Case {
+public:
+    virtual ~Case() = default;
+
+    virtual const CaseInfo& info() const = 0;
+
+    /// What `bake` writes; the first is what `render` and the viewer show. Cheap: nothing is drawn or compiled.
+    virtual std::vector<Sequence> sequences(const CaseOptions& options) const = 0;
+
+    /// The few small frames that, as a sheet, are the golden picture.
+    virtual Sequence preview() const = 0;
+
+    virtual std::vector<SideFile> sideFiles(const CaseOptions& /*options*/) const { return {}; }
+
+    /// Does the costly part of validation, such as compiling shaders. Throws InputError.
+    virtual std::vector<Warning> validate() const { return {}; }
+
+    /// Whether its sequences open on `Backend::gl`.
+    virtual bool hasGlPath() const { return false; }
+
+    /// The tolerance for one of its sequences.
+    virtual Tolerance tolerance(const Sequence& /*sequence*/) const { return {}; }
+
+    /// The composite and then each layer, with derivatives taken for a tile of `size` pixels. None for a case that
+    /// does not promise to wrap and loop.
+    virtual std::vector<Probe> probes(const CaseOptions& /*options*/, int /*size*/) const { return {}; }
+
+    /// Where GPUs will disagree about it.
+    virtual std::vector<Finding> hazards(const CaseOptions& /*options*/) const { return {}; }
+};
+
+}  // namespace kiln

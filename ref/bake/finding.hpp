@@ -1,0 +1,35 @@
+// A finding is what a check has to say about a case. It is data, never an exception.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+namespace kiln {
+
+enum class Check { golden, seam, crease, loop, loopCrease, stutter, hazard, gl };
+enum class Severity { error, warning, waived };
+enum class Axis { u, v, t };
+
+struct Finding {
+    Check check = Check::golden;
+    Severity severity = Severity::error;
+    /// What is wrong, where, by how much, and what usually causes it.
+    std::string message{};
+    std::optional<Axis> axis{};
+    std::string layer{};
+    std::string file{};
+    int line = 0;
+    /// The text of that line, for reports.
+    std::string sourceLine{};
+    /// An example pixel, counted from the top left of a frame.
+    std::optional<std::array<int, 2>> position{};
+    /// The width of the frame that `position` is in.
+    int frameSize = 0;
+    std::optional<double> time{};
+    std::optional<double> levels{};
+    /// A command that shows the fault.
+    std::string reproduce{};
+};
+
+}  // namespace kiln

@@ -1,0 +1,24 @@
+// A probe asks a picture's function for its value anywhere, which is how seams and loops are checked.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "ref/math/point.hpp"
+
+namespace kiln {
+
+struct Probe {
+    /// The layer that this probe shows alone, or empty for the composite.
+    std::string layer{};
+    /// The shader of that layer.
+    std::string file{};
+    /// False when the picture is known not to depend on time.
+    bool animated = true;
+    /// Writes premultiplied colour, clamped to [0, 1] but not rounded, for each point. Safe to call from many threads.
+    std::function<void(std::span<const SamplePoint> points, std::span<FloatColour> colours)> evaluate{};
+};
+
+}  // namespace kiln

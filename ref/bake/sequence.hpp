@@ -1,0 +1,60 @@
+// A sequence is a named run of frames of one size, and a renderer is what draws them.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ref/image/image.hpp"
+
+namespace kiln {
+
+enum class Backend { ref, scalar, gl };
+
+/// Draws the frames of one sequence, with straight alpha.
+class Renderer {
+public:
+    virtual ~Renderer() = default;
+
+    /// One whole frame. One thread calls it at a time; any order is right, and ascending order is fast.
+    virtual Image frame(int index) = 0;
+
+    /// Whether `band` may be called.
+    virtual bool drawsBands() const { return false; }
+
+    /// Draws the rows from `top` down of frame `firstFrame + i` into `targets[i]`. The targets have one height and
+    /// the frame's width. Safe to call from many threads; fastest for 32 rows that start at a multiple of 32.
+    virtual void band(int /*firstFrame*/, int /*top*/, std::span<const ImageView> /*targets*/) const {}
+};
+
+/// How a bake writes a sequence unless it is asked for another layout.
+enum class Packing {
+    /// `<name>.png` holds all frames in a grid, and `<name>.json` is its manifest.
+    sheet,
+    /// `<name>-<number>.png` for each frame, and the manifest.
+    frames,
+    /// `<name>.png` is the only frame. There is no manifest, and layouts do not apply.
+    picture,
+};
+
+struct Sequence {
+    /// The stem of its files, such as `nebula-512`.
+    std::string name{};
+    int width = 0;
+    int height = 0;
+    int frameCount = 1;
+    double fps = 0;
+    Packing packing = Packing::sheet;
+    /// The frames are tiles that must wrap.
+    bool wraps = false;
+    /// The first frame follows the last.
+    bool loops = false;
+    /// Names of key frames or variants: none, or one per frame.
+    std::vector<std::string> frameNames{};
+    /// Prepares to draw. `Backend::gl` throws InputError for a case without a GL path, and EnvironmentError without GL.
+    std::function<std::unique_ptr<Renderer>(Backend)> open{};
+};
+
+}  // namespace kiln

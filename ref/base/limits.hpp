@@ -1,0 +1,29 @@
+// The limits past which input is refused. docs/limits.md lists them for users.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace kiln::limits {
+
+inline constexpr int imageSide = 32768;
+inline constexpr int flipbookFrames = 128;
+inline constexpr int scriptFrames = 36000;
+inline constexpr int layers = 64;
+
+inline constexpr std::size_t jsonBytes = std::size_t{64} << 20;
+inline constexpr int jsonDepth = 64;
+
+inline constexpr std::size_t shaderBytes = std::size_t{1} << 20;
+/// Scalar statements in a shader once every call is inlined.
+inline constexpr std::size_t shaderStatements = std::size_t{1} << 20;
+/// Scalars in all the variables of a shader that exist at one time.
+inline constexpr std::size_t shaderScalars = std::size_t{1} << 15;
+/// Loop iterations for one pixel.
+inline constexpr std::uint32_t shaderSteps = std::uint32_t{1} << 18;
+
+inline constexpr std::int64_t zoneCells = std::int64_t{1} << 28;
+
+inline constexpr int mapSide = 4096;
+
+}  // namespace kiln::limits
