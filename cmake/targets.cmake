@@ -27,6 +27,9 @@ function(kiln_sources variable folder)
     set(sources ${CMAKE_BINARY_DIR}/empty.cpp)
   endif()
   set(${variable} ${sources} PARENT_SCOPE)
+  # Highway includes a kernel file once per vector target, so it cannot share a translation unit.
+  list(FILTER sources INCLUDE REGEX "_kernels\\.cpp$")
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 # kiln_library(<target> <folder> [PUBLIC <libraries>] [PRIVATE <libraries>])
