@@ -1,0 +1,104 @@
+// What checking gave, case by case. The writers in golden/report turn it into text, JSON, JUnit XML and HTML.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "ref/bake/finding.hpp"
+#include "ref/image/image.hpp"
+
+namespace kiln {
+
+/// Two pictures under a slider, and their difference.
+struct ComparisonExhibit {
+    std::string title{};
+    std::string beforeLabel{};
+    std::string afterLabel{};
+    Image before{};
+    Image after{};
+    Image difference{};
+};
+
+/// A tile shown 2 by 2, with the places of `faults` marked.
+struct TileExhibit {
+    std::string title{};
+    Image tile{};
+    std::vector<Finding> faults{};
+};
+
+/// Frames that play across the wrap of a loop.
+struct LoopExhibit {
+    std::string title{};
+    std::vector<Image> frames{};
+    /// Of each frame in the whole loop. The wrap is where they start again.
+    std::vector<int> frameNumbers{};
+};
+
+/// Lines of text that each start with `-` (before), `+` (after) or a space.
+struct TextExhibit {
+    std::string title{};
+    std::vector<std::string> lines{};
+};
+
+/// Evidence for the HTML report. golden/exhibits.hpp makes the usual ones.
+using Exhibit = std::variant<ComparisonExhibit, TileExhibit, LoopExhibit, TextExhibit>;
+
+struct SkippedCheck {
+    Check check = Check::gl;
+    std::string reason{};
+};
+
+struct CaseResult {
+    /// Such as `background/nebula`, or the name of an inspected file.
+    std::string id{};
+    std::string name{};
+    std::vector<Finding> findings{};
+    std::vector<SkippedCheck> skipped{};
+    /// False when every check that was asked for was skipped or does not apply.
+    bool examined = true;
+    /// What the reader should know that is no fault, such as that a verdict is statistical.
+    std::vector<std::string> notes{};
+    /// Files that were saved to show a failure.
+    std::vector<std::string> savedFiles{};
+    /// The command that makes the present output the golden, where that would help.
+    std::string acceptCommand{};
+    /// The heading that reports list it under, such as the changed source file in a review. Usually empty.
+    std::string group{};
+    Image thumbnail{};
+    std::vector<Exhibit> exhibits{};
+    double seconds = 0;
+};
+
+/// One run of `check` or `inspect`.
+struct Results {
+    /// `check` or `inspect`.
+    std::string command{};
+    /// The project's folder, or empty.
+    std::string project{};
+    /// The GL renderer, or empty where none was used.
+    std::string renderer{};
+    /// Warnings fail.
+    bool strict = false;
+    std::vector<CaseResult> cases{};
+};
+
+enum class Status { pass, fail, skip };
+
+bool fails(const Finding& finding, bool strict);
+Status statusOf(const CaseResult& result, bool strict);
+int countWithStatus(const Results& results, Status status);
+inline bool allPassed(const Results& results) { return countWithStatus(results, Status::fail) == 0; }
+
+/// Marks each finding whose check has a waiver as waived, and adds the reason to its message.
+void applyWaivers(std::vector<Finding>& findings, const std::map<Check, std::string>& waivers);
+
+/// The words that the text, JSON, XML and HTML use.
+std::string_view nameOf(Status status);
+std::string_view nameOf(Severity severity);
+std::string_view nameOf(Check check);
+std::string_view nameOf(Axis axis);
+
+}  // namespace kiln
