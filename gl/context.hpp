@@ -1,0 +1,40 @@
+// The process's one windowless GL context. It is opened on first use, and any thread may use it, one at a time.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace kiln::gl {
+
+struct Device {
+    /// GL_RENDERER, which every GL result names.
+    std::string renderer;
+    /// GL_VERSION.
+    std::string version;
+    bool isSoftware = false;
+    int maxTextureSide = 0;
+};
+
+/// Chooses EGL's device number `index`, in place of the first real GPU. Call it before any other use of GL.
+void selectDevice(int index);
+
+/// Opens the context. Throws EnvironmentError, with the reason, where there is no GL or no such device.
+const Device& device();
+
+/// Why `device` would throw, or nothing where GL works.
+std::optional<std::string> whyUnavailable();
+
+/// Makes the context current on this thread, and keeps other threads waiting. Locks nest. Textures and passes take
+/// their own; one held around a whole frame saves switching the context for each call. Throws as `device` does.
+class ContextLock {
+public:
+    ContextLock();
+    ContextLock(const ContextLock&) = delete;
+    ContextLock& operator=(const ContextLock&) = delete;
+    ~ContextLock();
+};
+
+/// Waits until all that was drawn is done.
+void finish();
+
+}  // namespace kiln::gl

@@ -1,0 +1,53 @@
+// How a sequence is written to PNG files, and what was written.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ref/bake/sequence.hpp"
+#include "ref/bake/sheet.hpp"
+#include "ref/math/hash.hpp"
+
+namespace kiln {
+
+enum class Layout {
+    /// `<name>.png`
+    sheet,
+    /// `<name>-page<number>.png`, each a sheet of at most `maxSide` pixels a side.
+    pages,
+    /// `<name>-<number>.png`
+    frames,
+};
+
+enum class Encoder { fast, stb };
+
+/// The longest side of a texture that every browser loads.
+inline constexpr int webSafeSide = 4096;
+
+struct BakeOptions {
+    Backend backend = Backend::ref;
+    /// In place of the sequence's own packing.
+    std::optional<Layout> layout{};
+    /// The longest side of a page, and of a sheet that gets no warning.
+    int maxSide = webSafeSide;
+    int gutter = 0;
+    Encoder encoder = Encoder::fast;
+    /// Told of each further lot of frame pixels that is done, by one thread at a time. It may throw to stop the bake.
+    std::function<void(std::int64_t pixels)> onProgress{};
+};
+
+/// One PNG file.
+struct Page {
+    std::string file;
+    int firstFrame = 0;
+    SheetGrid grid;
+};
+
+/// The files that a sequence becomes. Draws nothing. Throws InputError for options that cannot hold its frames.
+std::vector<Page> planPages(const Sequence& sequence, const BakeOptions& options);
+
+}  // namespace kiln
