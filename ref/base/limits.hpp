@@ -22,6 +22,9 @@ inline constexpr std::size_t shaderScalars = std::size_t{1} << 15;
 /// Loop iterations for one pixel.
 inline constexpr std::uint32_t shaderSteps = std::uint32_t{1} << 18;
 
+/// The standard deviation of a blur.
+inline constexpr double blurPx = 256;
+
 inline constexpr std::int64_t zoneCells = std::int64_t{1} << 28;
 
 inline constexpr int mapSide = 4096;
