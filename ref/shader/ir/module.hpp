@@ -1,0 +1,98 @@
+// A shader as the oracle runs it and the optimiser reads it: every call inlined, every vector split into scalars,
+// and nothing else changed. Control flow is a tree, in which break, continue and return all leave a labelled block.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "ref/shader/ir/opcode.hpp"
+#include "ref/shader/shader.hpp"
+
+namespace kiln::ir {
+
+/// A scalar that one statement defines, or a constant. Value 0 is the constant zero.
+using Value = std::uint32_t;
+/// A scalar of a variable. Slots are reused once a function has returned.
+using Slot = std::uint32_t;
+using Label = std::uint32_t;
+
+enum class StatementKind : std::uint8_t {
+    /// result = op(operands).
+    compute,
+    /// result = the variable at slot + stride * operands[0], which is below count.
+    read,
+    /// The variable at slot + stride * operands[0], which is below count, = operands[1].
+    write,
+    /// The count variables from slot come into being as zero.
+    declare,
+    /// result = the difference in operands[0] across the quad, or 0 where the partner is not running.
+    derivativeX,
+    derivativeY,
+    /// result = the width or height of texture operands[0].
+    textureWidth,
+    textureHeight,
+    /// result = the RGBA8 word of texture operands[0] at column operands[1] and, from the bottom, row operands[2].
+    texel,
+    /// Runs body where operands[0] is true, and otherwise elsewhere.
+    branch,
+    /// Runs body, which an exit may leave early.
+    block,
+    /// Runs body until an exit leaves it. Each time that the body runs to its end costs one step.
+    loop,
+    /// Leaves the enclosing block that has this label.
+    exit,
+};
+
+struct Statement {
+    StatementKind kind = StatementKind::compute;
+    Opcode op = Opcode::Copy;
+    /// In the prepared source; 0 for none.
+    int line = 0;
+    Value result = 0;
+    /// Those that the kind does not use are 0.
+    std::array<Value, 3> operands{};
+    Slot slot = 0;
+    std::uint32_t stride = 1;
+    std::uint32_t count = 1;
+    Label label = 0;
+    std::vector<Statement> body{};
+    std::vector<Statement> otherwise{};
+};
+
+using Statements = std::vector<Statement>;
+
+/// What changes from one pixel or frame to the next. These are the first slots, in this order.
+enum class Input : std::uint8_t { u, v, fragX, fragY, time };
+inline constexpr int inputCount = 5;
+
+struct Constant {
+    Value value;
+    std::uint32_t bits;
+};
+
+/// Where a uniform's scalars are. A sampler's scalar is the index of its texture.
+struct UniformSlots {
+    Slot first = 0;
+    bool isRead = false;
+};
+
+struct Module {
+    PreparedShader source;
+    std::vector<Uniform> uniforms;
+    /// One for each of `uniforms`.
+    std::vector<UniformSlots> uniformSlots;
+    /// The sampler that each texture index stands for.
+    std::vector<std::string> textureNames;
+
+    Statements body;
+    std::vector<Constant> constants;
+    /// Red, green, blue and alpha once the body has run, zero for a discarded pixel.
+    std::array<Value, 4> colour{};
+    std::uint32_t valueCount = 0;
+    std::uint32_t slotCount = 0;
+    std::uint32_t labelCount = 0;
+    bool hasDerivatives = false;
+};
+
+}  // namespace kiln::ir
