@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace kiln::gl {
 
@@ -36,5 +37,8 @@ public:
 
 /// Waits until all that was drawn is done.
 void finish();
+
+/// Throws EnvironmentError when GL has recorded an error. The caller holds a ContextLock.
+void throwOnError(std::string_view doing);
 
 }  // namespace kiln::gl

@@ -55,10 +55,13 @@ private:
         int arrayLength = 1;
     };
 
+    /// Owns an empty program, so that the public constructors can throw without leaking it.
+    Pass();
     void prepare(Texture& target, const Samplers& samplers, Blending blending) const;
 
     unsigned program_ = 0;
     std::map<std::string, ActiveUniform> uniforms_;
+    Texture transparent_{1, 1};
 };
 
 }  // namespace kiln::gl

@@ -42,7 +42,7 @@ public:
     unsigned name() const { return name_; }
 
 private:
-    void create(unsigned format, Sampling sampling);
+    Texture(int width, int height, unsigned format, Sampling sampling);
 
     int width_ = 0;
     int height_ = 0;

@@ -21,6 +21,20 @@ Hash hashFrame(ConstImageView frame);
 /// A sequence's hash is that of its frames' hashes.
 Hash hashFrames(std::span<const Image> frames);
 
+/// Hashes frames whose rows arrive in any order. Many threads may add different rows at once.
+class FrameHasher {
+public:
+    FrameHasher(int width, int height, int frameCount);
+
+    void add(int frame, int top, ConstImageView rows);
+    /// Of each frame, once all of its rows are added.
+    std::vector<Hash> hashes() const;
+
+private:
+    int width_;
+    std::vector<std::vector<Hash>> rowHashes_;
+};
+
 /// Draws every frame and keeps only its hash.
 std::vector<Hash> frameHashes(const Sequence& sequence, Renderer& renderer);
 

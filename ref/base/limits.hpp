@@ -11,6 +11,10 @@ inline constexpr int flipbookFrames = 128;
 inline constexpr int scriptFrames = 36000;
 inline constexpr int layers = 64;
 
+inline constexpr std::size_t pngBytes = std::size_t{4} << 30;
+/// Text, profiles and other chunks that are not pixels, once inflated.
+inline constexpr std::size_t pngMetadataBytes = std::size_t{64} << 20;
+
 inline constexpr std::size_t jsonBytes = std::size_t{64} << 20;
 inline constexpr int jsonDepth = 64;
 

@@ -1,0 +1,206 @@
+#include "gl/pass.hpp"
+
+#include <epoxy/gl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "gl/context.hpp"
+#include "ref/base/error.hpp"
+
+namespace kiln::gl {
+namespace {
+
+/// One triangle that covers the target, so that no diagonal runs through it.
+constexpr std::string_view fullScreenVertexShader = R"(#version 300 es
+out vec2 v_uv;
+void main() {
+    v_uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+    gl_Position = vec4(v_uv * 2.0 - 1.0, 0.0, 1.0);
+})";
+
+/// `query` and `readLog` are GL's pair of functions for shaders, or for programs.
+void requireStatus(GLuint object, GLenum status, PFNGLGETSHADERIVPROC query, PFNGLGETSHADERINFOLOGPROC readLog) {
+    GLint succeeded = GL_FALSE;
+    query(object, status, &succeeded);
+    if (succeeded == GL_TRUE) return;
+    std::array<char, 4096> log{};
+    readLog(object, log.size(), nullptr, log.data());
+    throw EnvironmentError(fmt::format("{} rejects a shader: {}", device().renderer, log.data()));
+}
+
+void attachShader(GLuint program, GLenum stage, std::string_view source) {
+    const GLuint shader = glCreateShader(stage);
+    const char* const text = source.data();
+    const auto length = static_cast<GLint>(source.size());
+    glShaderSource(shader, 1, &text, &length);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    // It now lives as long as the program does.
+    glDeleteShader(shader);
+    requireStatus(shader, GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog);
+}
+
+/// Enough scalars for `arrayLength` of the largest type, since GL reads as many as the uniform's type needs.
+template <class Scalar, class Convert>
+std::vector<Scalar> padded(std::span<const double> scalars, int arrayLength, Convert convert) {
+    std::vector<Scalar> values(std::max(scalars.size(), std::size_t{16} * arrayLength));
+    std::ranges::transform(scalars, values.begin(), convert);
+    return values;
+}
+
+void setUniform(GLint at, GLenum type, int length, std::span<const double> scalars) {
+    const auto floats = padded<GLfloat>(scalars, length, [](double x) { return static_cast<GLfloat>(x); });
+    const auto ints = padded<GLint>(
+        scalars, length, [](double x) { return static_cast<GLint>(std::clamp<double>(x, INT32_MIN, INT32_MAX)); });
+    const auto uints = padded<GLuint>(
+        scalars, length, [](double x) { return static_cast<GLuint>(std::clamp<double>(x, 0, UINT32_MAX)); });
+    switch (type) {
+    case GL_BOOL:
+    case GL_FLOAT: return glUniform1fv(at, length, floats.data());
+    case GL_BOOL_VEC2:
+    case GL_FLOAT_VEC2: return glUniform2fv(at, length, floats.data());
+    case GL_BOOL_VEC3:
+    case GL_FLOAT_VEC3: return glUniform3fv(at, length, floats.data());
+    case GL_BOOL_VEC4:
+    case GL_FLOAT_VEC4: return glUniform4fv(at, length, floats.data());
+    case GL_INT: return glUniform1iv(at, length, ints.data());
+    case GL_INT_VEC2: return glUniform2iv(at, length, ints.data());
+    case GL_INT_VEC3: return glUniform3iv(at, length, ints.data());
+    case GL_INT_VEC4: return glUniform4iv(at, length, ints.data());
+    case GL_UNSIGNED_INT: return glUniform1uiv(at, length, uints.data());
+    case GL_UNSIGNED_INT_VEC2: return glUniform2uiv(at, length, uints.data());
+    case GL_UNSIGNED_INT_VEC3: return glUniform3uiv(at, length, uints.data());
+    case GL_UNSIGNED_INT_VEC4: return glUniform4uiv(at, length, uints.data());
+    case GL_FLOAT_MAT2: return glUniformMatrix2fv(at, length, GL_FALSE, floats.data());
+    case GL_FLOAT_MAT3: return glUniformMatrix3fv(at, length, GL_FALSE, floats.data());
+    case GL_FLOAT_MAT4: return glUniformMatrix4fv(at, length, GL_FALSE, floats.data());
+    case GL_FLOAT_MAT2x3: return glUniformMatrix2x3fv(at, length, GL_FALSE, floats.data());
+    case GL_FLOAT_MAT2x4: return glUniformMatrix2x4fv(at, length, GL_FALSE, floats.data());
+    case GL_FLOAT_MAT3x2: return glUniformMatrix3x2fv(at, length, GL_FALSE, floats.data());
+    case GL_FLOAT_MAT3x4: return glUniformMatrix3x4fv(at, length, GL_FALSE, floats.data());
+    case GL_FLOAT_MAT4x2: return glUniformMatrix4x2fv(at, length, GL_FALSE, floats.data());
+    case GL_FLOAT_MAT4x3: return glUniformMatrix4x3fv(at, length, GL_FALSE, floats.data());
+    default: return;
+    }
+}
+
+void setBlending(Blending blending) {
+    if (blending == Blending::replace) return glDisable(GL_BLEND);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, blending == Blending::over ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
+}
+
+}  // namespace
+
+Pass::Pass() {
+    const ContextLock lock;
+    program_ = glCreateProgram();
+}
+
+Pass::Pass(std::string_view fragmentShader) : Pass(fullScreenVertexShader, fragmentShader) {}
+
+Pass::Pass(std::string_view vertexShader, std::string_view fragmentShader) : Pass() {
+    const ContextLock lock;
+    attachShader(program_, GL_VERTEX_SHADER, vertexShader);
+    attachShader(program_, GL_FRAGMENT_SHADER, fragmentShader);
+    glLinkProgram(program_);
+    requireStatus(program_, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
+
+    GLint count = 0;
+    glGetProgramiv(program_, GL_ACTIVE_UNIFORMS, &count);
+    for (int index = 0; index < count; ++index) {
+        std::array<char, 1024> listed{};
+        ActiveUniform uniform;
+        glGetActiveUniform(program_, index, listed.size(), nullptr, &uniform.arrayLength, &uniform.type, listed.data());
+        uniform.location = glGetUniformLocation(program_, listed.data());
+        std::string_view name = listed.data();
+        if (name.ends_with("[0]")) name.remove_suffix(3);
+        uniforms_.emplace(name, uniform);
+    }
+}
+
+Pass::Pass(Pass&& other) noexcept
+    : program_(std::exchange(other.program_, 0)),
+      uniforms_(std::move(other.uniforms_)),
+      transparent_(std::move(other.transparent_)) {}
+
+Pass& Pass::operator=(Pass&& other) noexcept {
+    std::swap(program_, other.program_);
+    std::swap(uniforms_, other.uniforms_);
+    std::swap(transparent_, other.transparent_);
+    return *this;
+}
+
+Pass::~Pass() {
+    if (program_ == 0) return;
+    const ContextLock lock;
+    glDeleteProgram(program_);
+}
+
+void Pass::set(const std::string& name, std::span<const double> scalars) {
+    const auto found = uniforms_.find(name);
+    if (found == uniforms_.end()) return;
+    const ContextLock lock;
+    glUseProgram(program_);
+    setUniform(found->second.location, found->second.type, found->second.arrayLength, scalars);
+}
+
+void Pass::draw(Texture& target, const Samplers& samplers, Blending blending) const {
+    const ContextLock lock;
+    prepare(target, samplers, blending);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    throwOnError("draw");
+}
+
+void Pass::drawQuads(Texture& target, std::span<const float> attributes, int vectorsPerQuad, const Samplers& samplers,
+                     Blending blending) const {
+    if (attributes.empty()) return;
+    constexpr GLsizei vectorBytes = 4 * sizeof(float);
+    const GLsizei quadBytes = vectorsPerQuad * vectorBytes;
+    assert(attributes.size_bytes() % quadBytes == 0);
+    const ContextLock lock;
+    prepare(target, samplers, blending);
+
+    GLuint buffer = 0;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(attributes.size_bytes()), attributes.data(), GL_STREAM_DRAW);
+    for (int index = 0; index < vectorsPerQuad; ++index) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset into the buffer as a pointer.
+        const auto* const offset = reinterpret_cast<const void*>(std::intptr_t{index} * vectorBytes);
+        glEnableVertexAttribArray(index);
+        glVertexAttribPointer(index, 4, GL_FLOAT, GL_FALSE, quadBytes, offset);
+        glVertexAttribDivisor(index, 1);
+    }
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(attributes.size_bytes() / quadBytes));
+    for (int index = 0; index < vectorsPerQuad; ++index) glDisableVertexAttribArray(index);
+    glDeleteBuffers(1, &buffer);
+    throwOnError("draw quads");
+}
+
+void Pass::prepare(Texture& target, const Samplers& samplers, Blending blending) const {
+    glUseProgram(program_);
+    GLint unit = 0;
+    for (const auto& [name, uniform] : uniforms_) {
+        if (uniform.type != GL_SAMPLER_2D) continue;
+        std::vector<GLint> units(uniform.arrayLength);
+        for (int element = 0; element < uniform.arrayLength; ++element) {
+            auto given = samplers.find(fmt::format("{}[{}]", name, element));
+            if (given == samplers.end() && element == 0) given = samplers.find(name);
+            glActiveTexture(GL_TEXTURE0 + unit);
+            glBindTexture(GL_TEXTURE_2D, (given == samplers.end() ? &transparent_ : given->second)->name());
+            units[element] = unit++;
+        }
+        glUniform1iv(uniform.location, uniform.arrayLength, units.data());
+    }
+    target.bindAsTarget();
+    setBlending(blending);
+}
+
+}  // namespace kiln::gl
