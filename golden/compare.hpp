@@ -37,6 +37,9 @@ struct Comparison {
     bool matches() const { return mismatch == Mismatch::none; }
 };
 
+/// The largest difference in a channel of two pixels, once they are premultiplied.
+int visibleDifference(Rgba a, Rgba b);
+
 /// Every byte must be equal, also the colour of transparent pixels.
 Comparison compareExactly(ConstImageView expected, ConstImageView actual);
 

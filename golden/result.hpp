@@ -22,6 +22,12 @@ struct ComparisonExhibit {
     Image difference{};
 };
 
+/// A picture that has nothing to be compared with.
+struct PictureExhibit {
+    std::string title{};
+    Image picture{};
+};
+
 /// A tile shown 2 by 2, with the places of `faults` marked.
 struct TileExhibit {
     std::string title{};
@@ -44,7 +50,7 @@ struct TextExhibit {
 };
 
 /// Evidence for the HTML report. golden/exhibits.hpp makes the usual ones.
-using Exhibit = std::variant<ComparisonExhibit, TileExhibit, LoopExhibit, TextExhibit>;
+using Exhibit = std::variant<ComparisonExhibit, PictureExhibit, TileExhibit, LoopExhibit, TextExhibit>;
 
 struct SkippedCheck {
     Check check = Check::gl;
@@ -59,6 +65,8 @@ struct CaseResult {
     std::vector<SkippedCheck> skipped{};
     /// False when every check that was asked for was skipped or does not apply.
     bool examined = true;
+    /// The case could not be loaded or drawn. One of its findings says why, and the command exits as for bad input.
+    bool isBadInput = false;
     /// What the reader should know that is no fault, such as that a verdict is statistical.
     std::vector<std::string> notes{};
     /// Files that were saved to show a failure.
@@ -67,6 +75,8 @@ struct CaseResult {
     std::string acceptCommand{};
     /// The heading that reports list it under, such as the changed source file in a review. Usually empty.
     std::string group{};
+    /// In a review, the mean difference from the base in levels, by which cases are ordered.
+    double change = 0;
     Image thumbnail{};
     std::vector<Exhibit> exhibits{};
     double seconds = 0;

@@ -1,0 +1,62 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "golden/report/escape.hpp"
+#include "golden/report/report.hpp"
+
+namespace kiln {
+namespace {
+
+std::string skipReasons(const CaseResult& result) {
+    std::string reasons;
+    for (const SkippedCheck& skip : result.skipped) {
+        reasons += fmt::format("{}{}: {}", reasons.empty() ? "" : "; ", nameOf(skip.check), skip.reason);
+    }
+    return reasons;
+}
+
+std::string testCaseXml(const CaseResult& result, const Results& results) {
+    std::string xml = fmt::format("    <testcase classname=\"bitkiln.{}\" name=\"{}\" time=\"{:.3f}\">\n",
+                                  xmlEscaped(results.command), xmlEscaped(result.id), result.seconds);
+    const std::string heading = result.name.empty() ? "" : result.name + "\n";
+    const std::string text = xmlEscaped(heading + caseText(result, results.strict, {}));
+    const auto failure = std::find_if(result.findings.begin(), result.findings.end(),
+                                      [&](const Finding& finding) { return fails(finding, results.strict); });
+    if (failure != result.findings.end()) {
+        xml += fmt::format("      <failure type=\"{}\" message=\"{}\">{}</failure>\n", nameOf(failure->check),
+                           xmlEscaped(failure->message), text);
+    } else {
+        if (!result.examined) xml += fmt::format("      <skipped message=\"{}\"/>\n", xmlEscaped(skipReasons(result)));
+        if (!result.findings.empty() || !result.notes.empty() || !result.skipped.empty()) {
+            const std::string skips = result.skipped.empty() ? "" : "  skipped " + skipReasons(result) + "\n";
+            xml += fmt::format("      <system-out>{}{}</system-out>\n", text, xmlEscaped(skips));
+        }
+    }
+    return xml + "    </testcase>\n";
+}
+
+std::string propertyXml(std::string_view name, std::string_view value) {
+    return value.empty() ? "" : fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", name, xmlEscaped(value));
+}
+
+}  // namespace
+
+std::string resultsJunit(const Results& results) {
+    std::string cases;
+    double seconds = 0;
+    for (const CaseResult& result : results.cases) {
+        cases += testCaseXml(result, results);
+        seconds += result.seconds;
+    }
+    return fmt::format(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+        "<testsuites {0}>\n  <testsuite {0}>\n    <properties>\n{1}{2}    </properties>\n{3}  "
+        "</testsuite>\n</testsuites>\n",
+        fmt::format(R"(name="bitkiln {}" tests="{}" failures="{}" errors="0" skipped="{}" time="{:.3f}")",
+                    xmlEscaped(results.command), results.cases.size(), countWithStatus(results, Status::fail),
+                    countWithStatus(results, Status::skip), seconds),
+        propertyXml("project", results.project), propertyXml("renderer", results.renderer), cases);
+}
+
+}  // namespace kiln

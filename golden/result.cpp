@@ -1,0 +1,45 @@
+#include "golden/result.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace kiln {
+
+bool fails(const Finding& finding, bool strict) {
+    return finding.severity == Severity::error || (strict && finding.severity == Severity::warning);
+}
+
+Status statusOf(const CaseResult& result, bool strict) {
+    const auto failing = [&](const Finding& finding) { return fails(finding, strict); };
+    if (std::any_of(result.findings.begin(), result.findings.end(), failing)) return Status::fail;
+    return result.examined ? Status::pass : Status::skip;
+}
+
+int countWithStatus(const Results& results, Status status) {
+    const auto hasStatus = [&](const CaseResult& result) { return statusOf(result, results.strict) == status; };
+    return static_cast<int>(std::count_if(results.cases.begin(), results.cases.end(), hasStatus));
+}
+
+void applyWaivers(std::vector<Finding>& findings, const std::map<Check, std::string>& waivers) {
+    for (Finding& finding : findings) {
+        const auto waiver = waivers.find(finding.check);
+        if (waiver == waivers.end() || finding.severity == Severity::waived) continue;
+        finding.severity = Severity::waived;
+        finding.message += " (waived: " + waiver->second + ")";
+    }
+}
+
+std::string_view nameOf(Status status) { return std::array{"pass", "fail", "skip"}.at(static_cast<int>(status)); }
+
+std::string_view nameOf(Severity severity) {
+    return std::array{"error", "warning", "waived"}.at(static_cast<int>(severity));
+}
+
+std::string_view nameOf(Check check) {
+    constexpr std::array names{"golden", "seam", "crease", "loop", "loop-crease", "stutter", "hazard", "gl"};
+    return names.at(static_cast<int>(check));
+}
+
+std::string_view nameOf(Axis axis) { return std::array{"u", "v", "t"}.at(static_cast<int>(axis)); }
+
+}  // namespace kiln

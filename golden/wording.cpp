@@ -1,0 +1,31 @@
+#include "golden/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace kiln {
+
+std::string counted(std::int64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string percent(std::int64_t part, std::int64_t whole) {
+    if (part == whole) return "100%";
+    const double share = 100 * static_cast<double>(part) / static_cast<double>(whole);
+    return part > 0 && share < 0.001 ? "under 0.001%" : fmt::format("{:.2g}%", std::min(share, 99.0));
+}
+
+std::vector<std::string> splitLines(std::string_view text) {
+    std::vector<std::string> lines(1);
+    for (const char letter : text) {
+        if (letter == '\n') {
+            lines.emplace_back();
+        } else {
+            lines.back() += letter;
+        }
+    }
+    return lines;
+}
+
+}  // namespace kiln
