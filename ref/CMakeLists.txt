@@ -8,6 +8,9 @@ kiln_library(kiln_shader shader PUBLIC kiln_image
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Headers::SPIRV-Headers)
 
 kiln_library(kiln_raster raster PUBLIC kiln_image PRIVATE PkgConfig::stb)
+find_path(BITKILN_DEJAVU_DIR DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF
+  DOC "The folder of DejaVuSans.ttf and DejaVuSans-Bold.ttf (Debian: fonts-dejavu-core)" NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+kiln_embed(kiln_raster builtInFonts ${BITKILN_DEJAVU_DIR} DejaVuSans.ttf DejaVuSans-Bold.ttf)
 
 kiln_library(kiln_bake bake PUBLIC kiln_image)
 

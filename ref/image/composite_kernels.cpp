@@ -1,0 +1,112 @@
+// A lane is a whole pixel. Red and blue are multiplied together, and then green and alpha, each in half of the lane.
+#include <bit>
+
+#include "ref/image/composite.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ref/image/composite_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "ref/image/pixel_lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace kiln::HWY_NAMESPACE {
+namespace {
+
+/// Every channel times `weight` / 255, rounded to nearest.
+template <class D, class V = hn::Vec<D>>
+HWY_INLINE V weighted(D d, V pixels, V weight) {
+    const auto scale = [&](V pair) HWY_ATTR {
+        const V product = pair * weight + hn::Set(d, 0x00800080);
+        return product + oddChannels(d, product);
+    };
+    return interleaveHighBytes(d, scale(evenChannels(d, pixels)), scale(oddChannels(d, pixels)));
+}
+
+template <class D, class V = hn::Vec<D>>
+HWY_INLINE V saturatedSum(D d, V a, V b) {
+#if HWY_TARGET == HWY_SCALAR
+    const auto sum = [&](V first, V second) {
+        const V carries = oddChannels(d, first + second);
+        return hn::ShiftLeft<8>((first + second) | (hn::ShiftLeft<8>(carries) - carries)) & hn::Set(d, 0xff00ff00);
+    };
+    return interleaveHighBytes(d, sum(evenChannels(d, a), evenChannels(d, b)),
+                               sum(oddChannels(d, a), oddChannels(d, b)));
+#else
+    const hn::Repartition<std::uint8_t, D> bytes;
+    return hn::BitCast(d, hn::SaturatedAdd(hn::BitCast(bytes, a), hn::BitCast(bytes, b)));
+#endif
+}
+
+/// `source` has been weighted by `coverage` already.
+template <class D, class V = hn::Vec<D>>
+HWY_INLINE V composited(D d, Composite mode, V source, V coverage, V target) {
+    const auto alpha = [](V pixels) HWY_ATTR { return hn::ShiftRight<24>(pixels); };
+    const auto rest = [&](V weight) HWY_ATTR { return weight ^ hn::Set(d, 255); };
+    switch (mode) {
+    case Composite::sourceOver: target = weighted(d, target, rest(alpha(source))); break;
+    case Composite::destinationOver: source = weighted(d, source, rest(alpha(target))); break;
+    case Composite::sourceIn:
+        source = weighted(d, source, alpha(target));
+        target = weighted(d, target, rest(coverage));
+        break;
+    case Composite::lighter: break;
+    }
+    return saturatedSum(d, source, target);
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> loadCoverage(D d, const std::uint8_t* coverage) {
+    return hn::PromoteTo(d, hn::LoadU(hn::Rebind<std::uint8_t, D>(), coverage));
+}
+
+void compositeColourSpan(Rgba colour, const std::uint8_t* coverage, Composite mode, std::span<Rgba> target) {
+    std::uint32_t* const pixels = asLanes(target.data());
+    const bool opaque = mode == Composite::sourceOver && colour.a == 255;
+    forEachVector(target.size(), [=](auto d, std::size_t i) HWY_ATTR {
+        const auto weight = loadCoverage(d, coverage + i);
+        const auto source = hn::Set(d, std::bit_cast<std::uint32_t>(colour));
+        if (allEqual(d, weight, 0)) return;
+        if (opaque && allEqual(d, weight, 255)) return hn::StoreU(source, d, pixels + i);
+        hn::StoreU(composited(d, mode, weighted(d, source, weight), weight, hn::LoadU(d, pixels + i)), d, pixels + i);
+    });
+}
+
+void compositePixelSpan(const Rgba* sources, std::uint8_t opacity, const std::uint8_t* coverage, Composite mode,
+                        std::span<Rgba> target) {
+    std::uint32_t* const pixels = asLanes(target.data());
+    forEachVector(target.size(), [=](auto d, std::size_t i) HWY_ATTR {
+        auto source = hn::LoadU(d, asLanes(sources) + i);
+        if (mode != Composite::sourceIn && allEqual(d, source, 0)) return;
+        if (opacity != 255) source = weighted(d, source, hn::Set(d, opacity));
+        auto weight = hn::Set(d, 255);
+        if (coverage != nullptr) {
+            weight = loadCoverage(d, coverage + i);
+            source = weighted(d, source, weight);
+        }
+        hn::StoreU(composited(d, mode, source, weight, hn::LoadU(d, pixels + i)), d, pixels + i);
+    });
+}
+
+}  // namespace
+}  // namespace kiln::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace kiln {
+
+HWY_EXPORT(compositeColourSpan);
+HWY_EXPORT(compositePixelSpan);
+
+void compositeColour(Rgba colour, const std::uint8_t* coverage, Composite mode, std::span<Rgba> target) {
+    HWY_DYNAMIC_DISPATCH(compositeColourSpan)(colour, coverage, mode, target);
+}
+
+void compositePixels(const Rgba* source, std::uint8_t opacity, const std::uint8_t* coverage, Composite mode,
+                     std::span<Rgba> target) {
+    HWY_DYNAMIC_DISPATCH(compositePixelSpan)(source, opacity, coverage, mode, target);
+}
+
+}  // namespace kiln
+#endif

@@ -1,0 +1,205 @@
+#include "ref/raster/canvas.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "ref/base/parallel.hpp"
+#include "ref/image/alpha.hpp"
+#include "ref/math/elementary.hpp"
+#include "ref/raster/coverage.hpp"
+#include "ref/raster/sprite_mapping.hpp"
+
+namespace kiln {
+
+struct Canvas::ClipMask {
+    PixelBox box;
+    std::vector<std::uint8_t> coverage;
+
+    std::ptrdiff_t index(int x, int y) const { return std::ptrdiff_t{y - box.top} * box.width() + (x - box.left); }
+    const std::uint8_t* at(int x, int y) const { return coverage.data() + index(x, y); }
+
+    void apply(int left, int y, std::span<std::uint8_t> row) const {
+        const std::uint8_t* clip = at(left, y);
+        for (std::uint8_t& value : row) value = static_cast<std::uint8_t>((value * *clip++ + 127) / 255);
+    }
+};
+
+namespace {
+
+/// NaN is 0.
+std::uint8_t unitToByte(double unit) {
+    return unit > 0 ? static_cast<std::uint8_t>(std::min(unit, 1.0) * 255 + 0.5) : 0;
+}
+
+/// Calls `draw` on bands that make up `box`: in parallel, when there is enough work to pay for waking threads.
+template <class Draw>
+void forEachBand(const PixelBox& box, const Draw& draw) {
+    constexpr int bandRows = 64;
+    constexpr std::int64_t fewestPixels = 1 << 17;
+    if (box.empty()) return;
+    if (std::int64_t{box.width()} * box.height() < fewestPixels || box.height() <= bandRows) return draw(box);
+    parallelFor((box.height() + bandRows - 1) / bandRows, [&](int band) {
+        const int top = box.top + band * bandRows;
+        draw(PixelBox{box.left, top, box.right, std::min(top + bandRows, box.bottom)});
+    });
+}
+
+/// An alpha gradient in pixels. It is measured from its snapped start, so that whole-pixel moves do not change it.
+class PlacedGradient {
+public:
+    PlacedGradient(const AlphaGradient& gradient, const Transform& transform)
+        : alphaFrom_(gradient.alphaFrom), alphaTo_(gradient.alphaTo) {
+        const Vec2 along = gradient.to - gradient.from;
+        perPixel_ = transform.linear().inverse().transpose() * along / along.squaredNorm();
+        start_ = (transform * gradient.from).unaryExpr([](double px) { return std::rint(px * fixedOne) / fixedOne; });
+    }
+
+    void apply(int left, int y, std::span<std::uint8_t> row) const {
+        const double atRow = (y + 0.5 - start_.y()) * perPixel_.y();
+        for (int x = left; std::uint8_t & value : row) {
+            const double t = std::clamp(atRow + (x++ + 0.5 - start_.x()) * perPixel_.x(), 0.0, 1.0);
+            value = unitToByte(value * (1.0 / 255) * (alphaFrom_ + (alphaTo_ - alphaFrom_) * t));
+        }
+    }
+
+private:
+    double alphaFrom_;
+    double alphaTo_;
+    Vec2 start_;
+    Vec2 perPixel_;
+};
+
+}  // namespace
+
+Canvas::Canvas(ImageView target, int left, int top)
+    : target_(target), window_{left, top, left + target.width, top + target.height}, clipBox_(window_) {}
+
+Canvas Canvas::transformed(const Transform& transform) const {
+    Canvas canvas = *this;
+    canvas.transform_ = transform_ * transform;
+    return canvas;
+}
+
+Canvas Canvas::translated(const Vec2& offset) const {
+    Canvas canvas = *this;
+    canvas.transform_.translate(offset);
+    return canvas;
+}
+
+Canvas Canvas::scaled(double factorX, double factorY) const {
+    Canvas canvas = *this;
+    canvas.transform_.scale(Vec2(factorX, factorY));
+    return canvas;
+}
+
+Canvas Canvas::rotated(double angle) const { return transformed(rotation(angle)); }
+
+Canvas Canvas::faded(double opacity) const {
+    Canvas canvas = *this;
+    canvas.opacity_ *= std::clamp(opacity, 0.0, 1.0);
+    return canvas;
+}
+
+Canvas Canvas::clipped(const PixelBox& box) const {
+    Canvas canvas = *this;
+    canvas.clipBox_ = intersection(clipBox_, box);
+    return canvas;
+}
+
+Canvas Canvas::clipped(const Path& path, FillRule rule) const {
+    const DefaultFloatEnvironment environment;
+    const Outline outline = makeOutline(path, transform_, clipBox_);
+    const auto mask = std::make_shared<ClipMask>();
+    mask->box = outline.box;
+    mask->coverage.resize(static_cast<std::size_t>(outline.box.width()) * outline.box.height());
+    forEachBand(outline.box, [&](const PixelBox& band) {
+        sweepCoverage(outline, rule, band, [&](int left, int y, std::span<std::uint8_t> coverage) {
+            if (clipMask_) clipMask_->apply(left, y, coverage);
+            std::ranges::copy(coverage, mask->coverage.begin() + mask->index(left, y));
+        });
+    });
+    Canvas canvas = *this;
+    canvas.clipBox_ = outline.box;
+    canvas.clipMask_ = mask;
+    return canvas;
+}
+
+std::span<Rgba> Canvas::pixels(int left, int y, int count) const {
+    return target_.row(y - window_.top).subspan(left - window_.left, count);
+}
+
+void Canvas::clear(Rgba colour) const {
+    if (clipBox_.empty()) return;
+    for (int y = clipBox_.top; y < clipBox_.bottom; ++y) {
+        std::ranges::fill(pixels(clipBox_.left, y, clipBox_.width()), colour);
+    }
+}
+
+void Canvas::fill(const Path& path, const Paint& paint, FillRule rule) const {
+    const DefaultFloatEnvironment environment;
+    const Outline outline = makeOutline(path, transform_, clipBox_);
+    Rgba straight = paint.colour;
+    straight.a = unitToByte(straight.a / 255.0 * std::min(paint.opacity, 1.0) * opacity_);
+    const Rgba colour = premultiplied(straight);
+    std::optional<PlacedGradient> gradient;
+    if (paint.gradient) gradient.emplace(*paint.gradient, transform_);
+
+    const auto paintRow = [&](int left, int y, std::span<std::uint8_t> coverage) {
+        if (gradient) gradient->apply(left, y, coverage);
+        if (clipMask_) clipMask_->apply(left, y, coverage);
+        compositeColour(colour, coverage.data(), paint.composite, pixels(left, y, static_cast<int>(coverage.size())));
+    };
+    forEachBand(outline.box, [&](const PixelBox& band) { sweepCoverage(outline, rule, band, std::cref(paintRow)); });
+}
+
+void Canvas::stroke(const Path& path, const Stroke& stroke, const Paint& paint) const {
+    const DefaultFloatEnvironment environment;
+    fill(strokeOutline(path, stroke, transform_.linear().colwise().norm().maxCoeff()), paint);
+}
+
+void Canvas::fillText(std::string_view text, const Vec2& anchor, const TextStyle& style, const Paint& paint) const {
+    const DefaultFloatEnvironment environment;
+    fill(textPath(text, anchor, style), paint);
+}
+
+void Canvas::drawSprite(ConstImageView sprite, const Vec2& topLeft, const SpriteStyle& style) const {
+    const Rect place{topLeft.x(), topLeft.y(), static_cast<double>(sprite.width), static_cast<double>(sprite.height)};
+    drawSprite(sprite, place, style);
+}
+
+void Canvas::drawSprite(ConstImageView sprite, const Rect& place, const SpriteStyle& style) const {
+    const DefaultFloatEnvironment environment;
+    Transform placement = transform_;
+    placement.translate(Vec2(place.x, place.y)).scale(Vec2(place.width / sprite.width, place.height / sprite.height));
+    const bool fades = style.filter == SpriteFilter::bilinear && style.edge == SpriteEdge::transparent;
+    const auto mapping = SpriteMapping::of(sprite.width, sprite.height, placement, fades ? 0.5 : 0);
+    if (!mapping) return;
+    const std::uint8_t opacity = unitToByte(std::min(style.opacity, 1.0) * opacity_);
+    const auto composite = [&](const Rgba* source, int left, int y, int count) {
+        const std::uint8_t* clip = clipMask_ ? clipMask_->at(left, y) : nullptr;
+        compositePixels(source, opacity, clip, style.composite, pixels(left, y, count));
+    };
+
+    if (mapping->isCopy()) {
+        const int left = mapping->corner()[0];
+        const int top = mapping->corner()[1];
+        const PixelBox box{left, top, left + sprite.width, top + sprite.height};
+        return forEachBand(intersection(box, clipBox_), [&](const PixelBox& band) {
+            for (int y = band.top; y < band.bottom; ++y) {
+                composite(&sprite.at(band.left - left, y - top), band.left, y, band.width());
+            }
+        });
+    }
+    forEachBand(intersection(mapping->box(), clipBox_), [&](const PixelBox& band) {
+        std::vector<Rgba> samples(band.width());
+        for (int y = band.top; y < band.bottom; ++y) {
+            const SpriteMapping::Run run = mapping->run(y, band.left, band.right);
+            if (run.count == 0) continue;
+            sampleLine(sprite, run.line, style.filter, style.edge, std::span(samples).first(run.count));
+            composite(samples.data(), run.left, y, run.count);
+        }
+    });
+}
+
+}  // namespace kiln
