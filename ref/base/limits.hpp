@@ -23,6 +23,8 @@ inline constexpr std::size_t shaderBytes = std::size_t{1} << 20;
 inline constexpr std::size_t shaderStatements = std::size_t{1} << 20;
 /// Scalars in all the variables of a shader that exist at one time.
 inline constexpr std::size_t shaderScalars = std::size_t{1} << 15;
+/// Calls, branches and loops inside one another.
+inline constexpr int shaderNesting = 1000;
 /// Loop iterations for one pixel.
 inline constexpr std::uint32_t shaderSteps = std::uint32_t{1} << 18;
 

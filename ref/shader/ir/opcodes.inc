@@ -86,6 +86,6 @@ KILN_OPCODE(FloatBits,    1,  (Floats a),                     portableBitsOf(a))
 KILN_OPCODE(FloatToHalf,  4,  (Floats a),                     floatToHalf(a))
 KILN_OPCODE(HalfToFloat,  2,  (Words a),                      halfToFloat(a))
 // One channel of an RGBA8 word, given by its shift, from 0 to 1.
-KILN_OPCODE(ByteToFloat,  2,  (Words a, Words shift),         signedToFloat(a >> (shift & 31U) & 0xffU) / 255.0F)
+KILN_OPCODE(ByteToFloat,  2,  (Words a, Words shift),         signedToFloat(a >> (shift & 31U) & 0xffU) * (1.0F / 255))
 KILN_OPCODE(PackPixel,    6,  (Floats r, Floats g, Floats b, Floats a), floatToByte(r) | floatToByte(g) << 8 | floatToByte(b) << 16 | floatToByte(a) << 24)
 // clang-format on

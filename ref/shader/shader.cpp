@@ -1,0 +1,26 @@
+#include "ref/shader/shader.hpp"
+
+#include <utility>
+
+#include "ref/shader/front/spirv.hpp"
+#include "ref/shader/lower/lower.hpp"
+
+namespace kiln {
+
+Shader::Shader(PreparedShader source) {
+    const std::vector<std::uint32_t> words = compileToSpirv(source);
+    module_ = std::make_shared<const ir::Module>(lowerSpirv(words, std::move(source)));
+}
+
+const PreparedShader& Shader::source() const { return module_->source; }
+
+const std::vector<Uniform>& Shader::uniforms() const { return module_->uniforms; }
+
+bool Shader::reads(const std::string& uniformName) const {
+    for (std::size_t index = 0; index < module_->uniforms.size(); ++index) {
+        if (module_->uniforms[index].name == uniformName) return module_->uniformSlots[index].isRead;
+    }
+    return false;
+}
+
+}  // namespace kiln
