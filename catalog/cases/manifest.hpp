@@ -2,7 +2,7 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "ref/bake/bake.hpp"
@@ -10,11 +10,18 @@
 
 namespace kiln {
 
-/// The manifests of a baked sequence. The first is `<name>.json`, which is the one to load.
-std::vector<SideFile> manifestFiles(const Sequence& sequence, std::span<const Page> pages, const Hash& hash);
+/// The manifests of a baked sequence. The first is `<name>.json`, which is the one to load. A picture has none.
+std::vector<SideFile> manifestFiles(const Sequence& sequence, const BakeOptions& options, const Hash& hash);
 
-/// The grid of a baked PNG, from the manifest of the same name beside it; nothing where there is none. Throws
-/// InputError for a manifest that does not describe a grid.
-std::optional<SheetGrid> readManifestGrid(const std::filesystem::path& png);
+/// The grid of one PNG, and what its manifest says of the frames in it.
+struct ManifestGrid : SheetGrid {
+    bool wraps = true;
+    /// False too for a page or a frame that is only a part of its loop.
+    bool loops = true;
+};
+
+/// From the manifest beside a baked PNG; nothing where there is none. Throws InputError for a manifest whose grid makes
+/// no sense.
+std::optional<ManifestGrid> readManifestGrid(const std::filesystem::path& png);
 
 }  // namespace kiln

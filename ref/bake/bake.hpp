@@ -10,6 +10,7 @@
 
 #include "ref/bake/sequence.hpp"
 #include "ref/bake/sheet.hpp"
+#include "ref/base/error.hpp"
 #include "ref/math/hash.hpp"
 
 namespace kiln {
@@ -47,7 +48,20 @@ struct Page {
     SheetGrid grid;
 };
 
+/// The options' layout, or else the sequence's own. A picture is a sheet of one frame.
+Layout layoutOf(const Sequence& sequence, const BakeOptions& options);
+
+/// `<name>-<number>`: a frame's name in manifests, and the stem of its file where it has one.
+std::string frameStem(const Sequence& sequence, int frame);
+
 /// The files that a sequence becomes. Draws nothing. Throws InputError for options that cannot hold its frames.
 std::vector<Page> planPages(const Sequence& sequence, const BakeOptions& options);
+
+/// About a sheet that is too large for some engines.
+std::optional<Warning> sheetSizeWarning(const Sequence& sequence, const BakeOptions& options);
+
+/// Draws and writes the files of `planPages`, and gives the sequence's hash. The fast encoder holds only a few bands of
+/// pixels, or one row of frames for a renderer that draws no bands.
+Hash writePages(const Sequence& sequence, const BakeOptions& options, const std::filesystem::path& folder);
 
 }  // namespace kiln

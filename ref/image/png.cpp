@@ -28,9 +28,9 @@ std::uint64_t pixelBytesInFile(const spng_ihdr& header) {
 }  // namespace
 
 Image decodePng(std::string_view bytes, const std::string& file) {
+    if (!bytes.starts_with("\x89PNG")) throw InputError({.file = file}, "is not a PNG file");
     const auto check = [&](int status) {
         if (status == SPNG_OK) return;
-        if (status == SPNG_ESIGNATURE || bytes.empty()) throw InputError({.file = file}, "is not a PNG file");
         if (status == SPNG_IO_EOF) throw InputError({.file = file}, "is a PNG file that is cut short");
         throw InputError({.file = file}, fmt::format("is a damaged PNG file: {}", spng_strerror(status)));
     };

@@ -1,0 +1,169 @@
+#include "catalog/cases/manifest.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "catalog/cases/json.hpp"
+#include "ref/base/files.hpp"
+#include "ref/base/limits.hpp"
+
+namespace kiln {
+namespace {
+
+using Manifest = nlohmann::ordered_json;
+
+std::string manifestName(const Sequence& sequence, const Page& page) {
+    return page.firstFrame == 0 ? sequence.name + ".json"
+                                : std::filesystem::path(page.file).replace_extension(".json").string();
+}
+
+SideFile manifestFile(const Sequence& sequence, const Page& page, const Manifest& manifest) {
+    return {manifestName(sequence, page), manifest.dump(2, ' ', false, Manifest::error_handler_t::replace) + "\n"};
+}
+
+/// The fields that every layout has. The grid is that of one PNG, and the rest is of the whole sequence.
+Manifest commonFields(const Sequence& sequence, const SheetGrid& grid, std::string_view layout, const Hash& hash) {
+    Manifest manifest{{"format", 1},
+                      {"layout", layout},
+                      {"frameCount", sequence.frameCount},
+                      {"fps", sequence.fps},
+                      {"tileSize", sequence.width},
+                      {"frameW", sequence.width},
+                      {"frameH", sequence.height},
+                      {"gutter", grid.gutter},
+                      {"cols", grid.columns},
+                      {"rows", grid.rows},
+                      {"gridW", grid.width()},
+                      {"gridH", grid.height()},
+                      {"wraps", sequence.wraps},
+                      {"loops", sequence.loops},
+                      {"hash", hash.hex()}};
+    if (const auto whole = static_cast<std::int64_t>(sequence.fps); whole == sequence.fps) manifest["fps"] = whole;
+    if (!sequence.frameNames.empty()) manifest["frameNames"] = sequence.frameNames;
+    return manifest;
+}
+
+Manifest sizeEntry(int width, int height) { return {{"w", width}, {"h", height}}; }
+
+Manifest frameEntry(const SheetGrid& grid, int cell) {
+    const auto rectangle = [&](int left, int top) {
+        return Manifest{{"x", left}, {"y", top}, {"w", grid.frameWidth}, {"h", grid.frameHeight}};
+    };
+    return {{"frame", rectangle(grid.left(cell), grid.top(cell))},
+            {"rotated", false},
+            {"trimmed", false},
+            {"spriteSourceSize", rectangle(0, 0)},
+            {"sourceSize", sizeEntry(grid.frameWidth, grid.frameHeight)}};
+}
+
+/// The hash layout of one page, whose animation is `animationLength` frames from the page's first.
+void addAtlas(Manifest& manifest, const Sequence& sequence, const Page& page, int animationLength) {
+    for (int cell = 0; cell < page.grid.frameCount; ++cell) {
+        manifest["frames"][frameStem(sequence, page.firstFrame + cell)] = frameEntry(page.grid, cell);
+    }
+    for (int index = 0; index < animationLength; ++index) {
+        manifest["animations"][sequence.name].push_back(frameStem(sequence, page.firstFrame + index));
+    }
+    manifest["meta"] = {{"app", "bitkiln"},
+                        {"image", page.file},
+                        {"format", "RGBA8888"},
+                        {"size", sizeEntry(page.grid.width(), page.grid.height())},
+                        {"scale", "1"}};
+}
+
+/// A page as an entry of Phaser's multi-atlas.
+Manifest textureEntry(const Sequence& sequence, const Page& page) {
+    Manifest texture{{"image", page.file}, {"size", sizeEntry(page.grid.width(), page.grid.height())}};
+    for (int cell = 0; cell < page.grid.frameCount; ++cell) {
+        Manifest frame{{"filename", frameStem(sequence, page.firstFrame + cell)}};
+        frame.update(frameEntry(page.grid, cell));
+        texture["frames"].push_back(std::move(frame));
+    }
+    return texture;
+}
+
+/// PixiJS takes one image to a manifest, so the first lists the others, and its animation has the frames of them all.
+std::vector<SideFile> pageManifests(const Sequence& sequence, std::span<const Page> pages, const Hash& hash) {
+    std::vector<SideFile> files;
+    for (const Page& page : pages) {
+        Manifest manifest = commonFields(sequence, page.grid, "pages", hash);
+        manifest["firstFrame"] = page.firstFrame;
+        manifest["pageFrameCount"] = page.grid.frameCount;
+        addAtlas(manifest, sequence, page, files.empty() ? sequence.frameCount : page.grid.frameCount);
+        if (files.empty()) {
+            for (const Page& other : pages.subspan(1))
+                manifest["meta"]["related_multi_packs"].push_back(manifestName(sequence, other));
+            for (const Page& other : pages) manifest["textures"].push_back(textureEntry(sequence, other));
+        }
+        files.push_back(manifestFile(sequence, page, manifest));
+    }
+    return files;
+}
+
+ManifestGrid gridFrom(const JsonValue& manifest) {
+    constexpr NumberRange side{1, limits::imageSide};
+    ManifestGrid grid;
+    grid.columns = manifest.at("cols").integer(side);
+    grid.rows = manifest.at("rows").integer(side);
+    grid.gutter = manifest.integerOr("gutter", 0, {0, limits::imageSide});
+    const auto frameSide = [&](const JsonValue& field, int cells) {
+        const int pixels = field.integer(side);
+        if (pixels % cells != 0 || pixels / cells <= 2 * grid.gutter) {
+            field.fail("cannot be divided into " + std::to_string(cells) + " cells that each hold a frame");
+        }
+        return pixels / cells - 2 * grid.gutter;
+    };
+    grid.frameWidth = frameSide(manifest.at("gridW"), grid.columns);
+    grid.frameHeight = frameSide(manifest.at("gridH"), grid.rows);
+
+    const JsonValue total = manifest.at("frameCount");
+    const NumberRange cells{1, static_cast<double>(grid.columns) * grid.rows};
+    grid.frameCount = manifest.find("files") ? 1 : manifest.find("pageFrameCount").value_or(total).integer(cells);
+    grid.wraps = manifest.booleanOr("wraps", true);
+    grid.loops = manifest.booleanOr("loops", true) && grid.frameCount == total.integer();
+    return grid;
+}
+
+std::optional<JsonValue> readManifest(const std::filesystem::path& path) {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
+    const JsonValue manifest = JsonValue::parse(readFile(path, limits::jsonBytes), path.string());
+    return manifest.isObject() && manifest.find("cols") ? std::optional(manifest) : std::nullopt;
+}
+
+bool listsImage(const JsonValue& manifest, const std::string& image) {
+    if (const std::optional<JsonValue> files = manifest.find("files")) {
+        return std::ranges::any_of(files->items(), [&](const JsonValue& file) { return file.text() == image; });
+    }
+    const std::optional<JsonValue> meta = manifest.find("meta");
+    return meta && meta->textOr("image", "") == image;
+}
+
+}  // namespace
+
+std::vector<SideFile> manifestFiles(const Sequence& sequence, const BakeOptions& options, const Hash& hash) {
+    if (sequence.packing == Packing::picture) return {};
+    const std::vector<Page> pages = planPages(sequence, options);
+    const Layout layout = layoutOf(sequence, options);
+    if (layout == Layout::pages) return pageManifests(sequence, pages, hash);
+
+    Manifest manifest = commonFields(sequence, pages.front().grid, layout == Layout::sheet ? "sheet" : "frames", hash);
+    if (layout == Layout::sheet) {
+        addAtlas(manifest, sequence, pages.front(), sequence.frameCount);
+    } else {
+        for (const Page& page : pages) manifest["files"].push_back(page.file);
+    }
+    return {manifestFile(sequence, pages.front(), manifest)};
+}
+
+std::optional<ManifestGrid> readManifestGrid(const std::filesystem::path& png) {
+    const std::string stem = png.stem().string();
+    if (const auto own = readManifest(png.parent_path() / (stem + ".json"))) return gridFrom(*own);
+    // A first page and a single frame are described by their sequence's manifest.
+    const auto shared = readManifest(png.parent_path() / (stem.substr(0, stem.rfind('-')) + ".json"));
+    if (shared && listsImage(*shared, png.filename().string())) return gridFrom(*shared);
+    return std::nullopt;
+}
+
+}  // namespace kiln

@@ -1,0 +1,141 @@
+#include <oneapi/tbb/parallel_pipeline.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+#include <iterator>
+#include <optional>
+#include <utility>
+
+#include "ref/bake/bake.hpp"
+#include "ref/bake/shelves.hpp"
+#include "ref/base/parallel.hpp"
+#include "ref/image/png.hpp"
+#include "ref/image/png_stream.hpp"
+#include "ref/image/scratch.hpp"
+
+namespace kiln {
+namespace {
+
+/// One slice, compressed for each shelf of a group.
+struct CompressedSlice {
+    std::vector<PngStrip> strips;
+    std::int64_t pixels = 0;
+};
+
+CompressedSlice compressSlice(ShelfPainter& painter, std::span<const Shelf> shelves, const Slice& slice) {
+    const DefaultFloatEnvironment environment;
+    int widest = 0;
+    for (const Shelf& shelf : shelves) widest = std::max(widest, shelf.grid().width());
+    const ScratchImage scratch(widest, slice.rows * static_cast<int>(shelves.size()));
+    std::vector<ImageView> targets(shelves.size());
+    for (int index = 0; index < std::ssize(shelves); ++index) {
+        targets[index] = scratch.view().part(0, index * slice.rows, shelves[index].grid().width(), slice.rows);
+    }
+    painter.paint(slice, targets);
+    CompressedSlice compressed{std::vector<PngStrip>(shelves.size()), painter.pixelsIn(slice)};
+    std::ranges::transform(targets, compressed.strips.begin(), compressStrip);
+    return compressed;
+}
+
+/// Compresses slices on all threads, and hands them to `take` one at a time, from the top down.
+void compressInOrder(ShelfPainter& painter, std::span<const Shelf> shelves,
+                     const std::function<void(CompressedSlice)>& take) {
+    std::size_t next = 0;
+    const auto number = [&](tbb::flow_control& control) {
+        if (next == painter.slices().size()) control.stop();
+        return next++;
+    };
+    const auto compress = [&](std::size_t index) { return compressSlice(painter, shelves, painter.slices()[index]); };
+    const auto deliver = [&](CompressedSlice slice) { take(std::move(slice)); };
+    const auto stages = tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, number) &
+                        tbb::make_filter<std::size_t, CompressedSlice>(tbb::filter_mode::parallel, compress) &
+                        tbb::make_filter<CompressedSlice, void>(tbb::filter_mode::serial_in_order, deliver);
+    // Slices in flight beyond one a thread let the others go on past a slow one.
+    tbb::this_task_arena::isolate([&] { tbb::parallel_pipeline(std::size_t{3} * threadCount(), stages); });
+}
+
+class PageWriter {
+public:
+    PageWriter(const Sequence& sequence, const BakeOptions& options, std::filesystem::path folder)
+        : sequence_(sequence),
+          options_(options),
+          folder_(std::move(folder)),
+          renderer_(sequence.open(options.backend)) {}
+
+    void stream(std::span<const Page> pages) {
+        for (const std::vector<Shelf>& shelves : groupShelves(pages, *renderer_)) streamGroup(shelves);
+    }
+
+    void writeWithStb(const Page& page) {
+        Image image(page.grid.width(), page.grid.height());
+        for (const std::vector<Shelf>& shelves : groupShelves({&page, 1}, *renderer_))
+            paintGroup(shelves, image.view());
+        writePng(folder_ / page.file, image);
+    }
+
+    Hash hash() const { return hashHashes(frameHashes_); }
+
+private:
+    void streamGroup(std::span<const Shelf> shelves) {
+        ShelfPainter painter(sequence_, *renderer_, shelves);
+        std::vector<CompressedSlice> waiting;
+        compressInOrder(painter, shelves, [&](CompressedSlice slice) {
+            append(*shelves.front().page, std::exchange(slice.strips.front(), {}));
+            report(slice.pixels);
+            waiting.push_back(std::move(slice));
+        });
+        for (std::size_t shelf = 1; shelf < shelves.size(); ++shelf) {
+            for (const CompressedSlice& slice : waiting) append(*shelves[shelf].page, slice.strips[shelf]);
+        }
+        std::ranges::copy(painter.hashes(), std::back_inserter(frameHashes_));
+    }
+
+    void append(const Page& page, const PngStrip& strip) {
+        if (!openPage_) openPage_.emplace(folder_ / page.file, page.grid.width(), page.grid.height());
+        openPage_->append(strip);
+        if (!openPage_->complete()) return;
+        openPage_->commit();
+        openPage_.reset();
+    }
+
+    void paintGroup(std::span<const Shelf> shelves, ImageView page) {
+        ShelfPainter painter(sequence_, *renderer_, shelves);
+        parallelFor(static_cast<int>(painter.slices().size()), [&](int index) {
+            const Slice& slice = painter.slices()[index];
+            std::vector<ImageView> targets;
+            for (const Shelf& shelf : shelves) {
+                targets.push_back(
+                    page.part(0, shelf.row * shelf.grid().cellHeight() + slice.top, page.width, slice.rows));
+            }
+            painter.paint(slice, targets);
+        });
+        for (const Slice& slice : painter.slices()) report(painter.pixelsIn(slice));
+        std::ranges::copy(painter.hashes(), std::back_inserter(frameHashes_));
+    }
+
+    void report(std::int64_t pixels) const {
+        if (options_.onProgress) options_.onProgress(pixels);
+    }
+
+    const Sequence& sequence_;
+    const BakeOptions& options_;
+    std::filesystem::path folder_;
+    std::unique_ptr<Renderer> renderer_;
+    std::optional<PngStream> openPage_;
+    std::vector<Hash> frameHashes_;
+};
+
+}  // namespace
+
+Hash writePages(const Sequence& sequence, const BakeOptions& options, const std::filesystem::path& folder) {
+    const std::vector<Page> pages = planPages(sequence, options);
+    PageWriter writer(sequence, options, folder);
+    if (options.encoder == Encoder::fast) {
+        writer.stream(pages);
+    } else {
+        for (const Page& page : pages) writer.writeWithStb(page);
+    }
+    return writer.hash();
+}
+
+}  // namespace kiln
