@@ -1,0 +1,118 @@
+/*{
+  "DESCRIPTION": "Round things scattered over the tile: suns, ripples, craters and dials.",
+  "INPUTS": [
+    {"NAME": "mode", "TYPE": "long", "DEFAULT": 0, "MIN": 0, "MAX": 3, "VALUES": [0, 1, 2, 3],
+     "LABELS": ["suns", "ripples", "craters", "dials"],
+     "DESCRIPTION": "What is drawn at each centre."},
+    {"NAME": "scale", "TYPE": "float", "DEFAULT": 2, "MIN": 1, "MAX": 24,
+     "DESCRIPTION": "Cells across the tile; each holds at most one centre per sheet."},
+    {"NAME": "sheets", "TYPE": "long", "DEFAULT": 1, "MIN": 1, "MAX": 4,
+     "DESCRIPTION": "Sheets of centres, each finer than the last."},
+    {"NAME": "density", "TYPE": "float", "DEFAULT": 1, "MIN": 0, "MAX": 1,
+     "DESCRIPTION": "Share of cells that hold a centre."},
+    {"NAME": "jitter", "TYPE": "float", "DEFAULT": 1, "MIN": 0, "MAX": 1,
+     "DESCRIPTION": "How far a centre strays from the lattice."},
+    {"NAME": "size", "TYPE": "float", "DEFAULT": 0.55, "MIN": 0.1, "MAX": 1,
+     "DESCRIPTION": "Radius of the largest burst, in cells."},
+    {"NAME": "variation", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 0.9,
+     "DESCRIPTION": "How much smaller the smallest is."},
+    {"NAME": "rays", "TYPE": "float", "DEFAULT": 12, "MIN": 0, "MAX": 48,
+     "DESCRIPTION": "Rays or ticks around a centre."},
+    {"NAME": "rings", "TYPE": "float", "DEFAULT": 4, "MIN": 1, "MAX": 16,
+     "DESCRIPTION": "Ripples or circles within the radius."},
+    {"NAME": "motion", "TYPE": "float", "DEFAULT": 0.3, "MIN": 0, "MAX": 1,
+     "DESCRIPTION": "How much rays and dials shimmer; ripples spread at any value above 0."},
+    {"NAME": "range", "TYPE": "point2D", "DEFAULT": [0, 1], "MIN": [-1, -1], "MAX": [2, 2],
+     "DESCRIPTION": "The part of the palette that tones 0 to 1 span."},
+    {"NAME": "variant", "TYPE": "long", "DEFAULT": 0, "MIN": 0, "MAX": 999,
+     "DESCRIPTION": "Picks another arrangement from the same seed."}
+  ]
+}*/
+#version 300 es
+precision highp float;
+#include "tile-noise.glsl"
+
+in vec2 v_uv;
+out vec4 outColor;
+
+uniform float u_time, u_seed, u_intensity;
+uniform vec2 u_resolution;
+uniform vec3 u_palette[4];
+
+uniform int u_mode, u_sheets, u_variant;
+uniform float u_scale, u_density, u_jitter, u_size, u_variation, u_rays, u_rings, u_motion;
+uniform vec2 u_range;
+
+vec3 colorOf(float tone) { return u_intensity * paletteColor(u_palette, u_range, tone); }
+
+const int SUNS = 0, RIPPLES = 1, CRATERS = 2;
+
+// A pixel in a burst of radius 1.
+struct Polar {
+    vec2 p;
+    float radius;
+    float turns;
+    float pixel;
+    vec4 random;
+};
+
+// Each kind of burst returns a tone, and an opacity that is 0 from radius 1 on.
+
+vec2 sun(Polar at) {
+    float rays = wholePeriods(u_rays);
+    vec2 sway = orbit(u_time + at.random.y, 0.3 * u_motion);
+    float beams = cos(TAU * (rays * at.turns + at.random.z)) * (0.6 + sway.x) + cos(TAU * (wholePeriods(0.62 * rays) * at.turns + at.random.y)) * (0.5 + sway.y);
+    float light = bump(at.radius) * (1.0 + 0.45 * beams * smoothstep(0.02, 0.35, at.radius)) * 1.2 / (1.0 + 22.0 * at.radius * at.radius);
+    return vec2(light, 1.4 * light);
+}
+
+// Rings that spread from a drop and die away.
+vec2 ripple(Polar at) {
+    float age = u_motion > 0.0 ? fract(u_time + at.random.y) : 0.5;
+    float behind = at.radius - 0.75 * age;
+    float envelope = u_motion > 0.0 ? bump(behind * 3.0) * bump(2.0 * age - 1.0) * bump(at.radius) : 1.0 - smoothstep(0.85, 1.0, at.radius);
+    float crest = sin(TAU * u_rings * behind) * resolved(vec2(u_rings), at.pixel);
+    return vec2(0.5 + 0.5 * crest, envelope * (u_motion > 0.0 ? 1.6 * crest * crest : 1.0));
+}
+
+// A bowl inside a raised rim.
+vec2 crater(Polar at) {
+    float rim = 0.58 + 0.015 * cos(TAU * (5.0 * at.turns + at.random.z)) + 0.012 * cos(TAU * (3.0 * at.turns + at.random.y));
+    float bowl = inside(rim - at.radius, 0.05 + at.pixel);
+    float apron = squared(saturated((1.0 - at.radius) / (1.0 - rim)));
+    float slope = mix(-0.8 * apron, 1.4 * squared(at.radius / rim), bowl);
+    return vec2(0.55 - 0.17 * bowl + lightOn(slope * directionOf(at.p)), mix(1.5 * apron, 1.0, bowl));
+}
+
+// Circles broken into arcs, inside a band of ticks.
+vec2 dial(Polar at) {
+    float rings = wholePeriods(u_rings);
+    float ring = floor(at.radius * 1.2 * rings);
+    vec4 random = randomOf(uint(ring) + uint(at.random.z * 4096.0));
+    float width = mix(0.03, 0.2, random.x * random.x);
+    float across = abs(fract(at.radius * 1.2 * rings) - 0.5);
+    float band = inside(width - across, min(at.pixel * rings, 0.3)) * step(ring, rings - 0.5);
+    float swing = orbit(u_time + random.y, 0.04 * u_motion).x;
+    float sectors = 1.0 + floor(3.0 * random.z);
+    float arc = inside(cos(TAU * (sectors * (at.turns + swing) + random.w)) + 0.7, min(sectors * at.pixel / (at.radius + 1e-3), 1.0) + 1e-3);
+    float rays = wholePeriods(u_rays);
+    float ticks = inside(cos(TAU * rays * at.turns) - 0.6, rays * at.pixel + 1e-3) * bump((at.radius - 0.91) * 16.0);
+    return vec2(1.0 - at.radius, band * arc * smoothstep(0.0, 0.05, at.radius) + ticks);
+}
+
+void main() {
+    uint salt = saltOf(u_seed, u_variant);
+    vec4 sum = vec4(0.0);
+    for (int sheet = 0; sheet < u_sheets; sheet++) {
+        vec2 cells = cellCount(u_scale * (1.0 + 0.9 * float(sheet * sheet + sheet) * 0.5), 1.0);
+        for (int corner = 0; corner < 4; corner++) {
+            Spot spot = nearbySpot(v_uv, corner, cells, u_jitter, u_size, salt + uint(sheet));
+            float radius = u_size * (1.0 - u_variation * spot.random.x);
+            vec2 p = spot.offset / radius;
+            Polar at = Polar(p, length(p), turnsOf(p), pixelSize(u_resolution) * cells.x / radius, spot.random);
+            vec2 burst = u_mode == SUNS ? sun(at) : u_mode == RIPPLES ? ripple(at) : u_mode == CRATERS ? crater(at) : dial(at);
+            sum = over(premultiplied(colorOf(burst.x), burst.y * step(spot.random.w, u_density)), sum);
+        }
+    }
+    outColor = sum;
+}
