@@ -32,7 +32,17 @@ inline constexpr std::uint32_t shaderSteps = std::uint32_t{1} << 18;
 inline constexpr double blurPx = 256;
 
 inline constexpr std::int64_t zoneCells = std::int64_t{1} << 28;
+/// Hubs in a level, and spokes.
+inline constexpr std::size_t zoneShapes = std::size_t{1} << 17;
+/// Between these two, a squared distance in cells fits the floats of the GL path.
+inline constexpr double zoneCoordinate = 1e12;
+inline constexpr double zoneSmallestCell = 1e-6;
 
 inline constexpr int mapSide = 4096;
+/// The side of a map's tile, in pixels.
+inline constexpr int mapTileSide = 1024;
+/// Cells in all the terrain layers of a map.
+inline constexpr std::int64_t mapCells = std::int64_t{1} << 26;
+inline constexpr std::size_t mapColonists = 1024;
 
 }  // namespace kiln::limits
