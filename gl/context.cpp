@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <mutex>
 #include <string_view>
 #include <vector>
@@ -151,6 +152,11 @@ const Context& context() {
 void selectDevice(int index) {
     const std::scoped_lock lock(shared().mutex);
     shared().deviceIndex = index;
+}
+
+void prepareForTiming(int threads) {
+    setenv("LP_NUM_THREADS", std::to_string(threads).c_str(), 1);
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
 }
 
 const Device& device() { return context().device; }

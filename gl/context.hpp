@@ -19,6 +19,10 @@ struct Device {
 /// Chooses EGL's device number `index`, in place of the first real GPU. Call it before any other use of GL.
 void selectDevice(int index);
 
+/// Gives a software renderer this many threads, and has Mesa compile each shader rather than find it in its cache on
+/// disk. It sets environment variables, so call it before any other use of GL and while no other thread is at work.
+void prepareForTiming(int threads);
+
 /// Opens the context. Throws EnvironmentError, with the reason, where there is no GL or no such device.
 const Device& device();
 

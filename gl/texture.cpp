@@ -13,6 +13,17 @@
 namespace kiln::gl {
 namespace {
 
+/// Guarded by the context's lock.
+std::chrono::nanoseconds readBackTotal{};
+
+template <class Work>
+void timeAsReadBack(const Work& work) {
+    finish();
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    readBackTotal += std::chrono::steady_clock::now() - start;
+}
+
 /// Between an image's order of rows and GL's.
 void flipRows(ImageView image) {
     for (int y = 0; y < image.height / 2; ++y) std::ranges::swap_ranges(image.row(y), image.row(image.height - 1 - y));
@@ -89,7 +100,9 @@ void Texture::clear(Rgba colour) {
 }
 
 Image Texture::read() const {
-    Image image(width_, height_);
+    const ContextLock lock;
+    Image image;
+    timeAsReadBack([&] { image = Image(width_, height_); });
     read(image.view());
     return image;
 }
@@ -97,17 +110,24 @@ Image Texture::read() const {
 void Texture::read(ImageView target) const {
     assert(target.width == width_ && target.height == height_);
     const ContextLock lock;
-    bindAsTarget();
-    glPixelStorei(GL_PACK_ROW_LENGTH, static_cast<GLint>(target.stride));
-    glReadPixels(0, 0, width_, height_, GL_RGBA, GL_UNSIGNED_BYTE, target.pixels);
-    throwOnError("read pixels back");
-    flipRows(target);
+    timeAsReadBack([&] {
+        bindAsTarget();
+        glPixelStorei(GL_PACK_ROW_LENGTH, static_cast<GLint>(target.stride));
+        glReadPixels(0, 0, width_, height_, GL_RGBA, GL_UNSIGNED_BYTE, target.pixels);
+        throwOnError("read pixels back");
+        flipRows(target);
+    });
 }
 
 void Texture::bindAsTarget() const {
     assert(framebuffer_ != 0);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
     glViewport(0, 0, width_, height_);
+}
+
+std::chrono::nanoseconds readBackTime() {
+    const ContextLock lock;
+    return readBackTotal;
 }
 
 }  // namespace kiln::gl

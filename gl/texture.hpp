@@ -2,6 +2,7 @@
 // the top row is at v = 1, and at the highest `gl_FragCoord.y` and `texelFetch` row.
 #pragma once
 
+#include <chrono>
 #include <span>
 
 #include "ref/image/image.hpp"
@@ -49,5 +50,8 @@ private:
     unsigned name_ = 0;
     unsigned framebuffer_ = 0;
 };
+
+/// All the time that `Texture::read` has taken in this process, but for its waits for drawing.
+std::chrono::nanoseconds readBackTime();
 
 }  // namespace kiln::gl

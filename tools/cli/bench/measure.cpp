@@ -1,0 +1,176 @@
+#include "tools/cli/bench/measure.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "gl/context.hpp"
+#include "gl/texture.hpp"
+#include "golden/compare.hpp"
+#include "ref/bake/bake.hpp"
+#include "ref/bake/bands.hpp"
+#include "ref/bake/staged_folder.hpp"
+#include "ref/base/limits.hpp"
+#include "ref/math/simd.hpp"
+
+namespace kiln::cli {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+/// The encoder is timed on frames that are kept from the warm-up. Past this many bytes it goes round them again.
+constexpr std::size_t keptFrameBytes = std::size_t{256} << 20;
+
+double secondsFor(const std::function<void()>& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return Seconds(std::chrono::steady_clock::now() - start).count();
+}
+
+class ReplayRenderer final : public Renderer {
+public:
+    explicit ReplayRenderer(std::span<const Image> frames) : frames_(frames) {}
+
+    Image frame(int index) override { return frames_[index % frames_.size()]; }
+    bool drawsBands() const override { return true; }
+    void band(int firstFrame, int top, std::span<const ImageView> targets) const override {
+        for (const ImageView& target : targets) {
+            copyPixels(frames_[firstFrame++ % frames_.size()].view().part(0, top, target.width, target.height), target);
+        }
+    }
+
+private:
+    std::span<const Image> frames_;
+};
+
+struct Contender {
+    BackendTiming result;
+    std::vector<Image> keptFrames{};
+    std::vector<StageTimes> rounds{};
+
+    void keep(Image frame) {
+        if (keptFrames.size() * frame.pixels().size_bytes() < keptFrameBytes) keptFrames.push_back(std::move(frame));
+    }
+};
+
+std::string rendererName(Backend backend) {
+    if (backend == Backend::gl) return gl::device().renderer;
+    return "bitkiln " + (backend == Backend::ref ? selectedSimdTarget() : "scalar");
+}
+
+void warmUpAndCompare(const Sequence& sequence, const Tolerance& tolerance, std::span<Contender> contenders) {
+    std::vector<std::unique_ptr<Renderer>> renderers;
+    for (const Contender& contender : contenders) renderers.push_back(sequence.open(contender.result.backend));
+    for (int index = 0; index < sequence.frameCount; ++index) {
+        Image reference = renderers.front()->frame(index);
+        for (std::size_t other = 1; other < contenders.size(); ++other) {
+            Image frame = renderers[other]->frame(index);
+            const Comparison comparison = compareTolerantly(reference, frame, tolerance, index);
+            BackendTiming& result = contenders[other].result;
+            result.maxDifference = std::max(result.maxDifference, comparison.levels);
+            if (!comparison.matches() && result.mismatch.empty()) {
+                result.mismatch = fmt::format("in frame {}, {}", index, comparison.message);
+            }
+            contenders[other].keep(std::move(frame));
+        }
+        contenders.front().keep(std::move(reference));
+    }
+}
+
+/// As a bake draws: bands of many frames, in parallel, into reused memory. The renderer is new, so nothing is left in
+/// it.
+StageTimes timeOnCpu(const Sequence& sequence, Backend backend) {
+    std::unique_ptr<Renderer> renderer;
+    const auto ignore = [](int, int, std::span<const ImageView>) {};
+    return {.compile = secondsFor([&] { renderer = sequence.open(backend); }),
+            .shade = secondsFor([&] { forEachBand(sequence, *renderer, 0, sequence.frameCount, ignore); })};
+}
+
+StageTimes timeOnGl(const Sequence& sequence) {
+    std::unique_ptr<Renderer> renderer;
+    StageTimes times{.compile = secondsFor([&] { renderer = sequence.open(Backend::gl); })};
+    // Drivers finish compiling at the first draw, so what that takes beyond a second draw counts as compiling.
+    const double firstDraw = secondsFor([&] { renderer->frame(0); });
+    const double secondDraw = secondsFor([&] { renderer->frame(0); });
+    times.compile += std::max(0.0, firstDraw - secondDraw);
+
+    const std::chrono::nanoseconds readBefore = gl::readBackTime();
+    const double drawAndRead = secondsFor([&] {
+        for (int index = 0; index < sequence.frameCount; ++index) renderer->frame(index);
+    });
+    times.readBack = Seconds(gl::readBackTime() - readBefore).count();
+    times.shade = drawAndRead - times.readBack;
+    return times;
+}
+
+double timeEncoding(Sequence sequence, std::span<const Image> frames) {
+    sequence.open = [frames](Backend) { return std::make_unique<ReplayRenderer>(frames); };
+    // One sheet, unless no PNG could hold it.
+    const BakeOptions options{.layout = Layout::pages, .maxSide = limits::imageSide};
+    const StagedFolder discarded(std::filesystem::temp_directory_path());
+    return secondsFor([&] { writePages(sequence, options, discarded.path()); });
+}
+
+double medianOf(std::vector<StageTimes> rounds, double StageTimes::*stage) {
+    std::ranges::sort(rounds, {}, stage);
+    return (rounds[(rounds.size() - 1) / 2].*stage + rounds[rounds.size() / 2].*stage) / 2;
+}
+
+BackendTiming summarised(const Contender& contender, const Sequence& sequence) {
+    BackendTiming result = contender.result;
+    for (const auto stage : {&StageTimes::compile, &StageTimes::shade, &StageTimes::readBack, &StageTimes::encode}) {
+        result.seconds.*stage = medianOf(contender.rounds, stage);
+    }
+    const auto [fastest, slowest] = std::ranges::minmax(contender.rounds, {}, &StageTimes::shade);
+    result.spread = (slowest.shade - fastest.shade) / result.seconds.shade;
+    result.megapixelsPerSecond = 1e-6 * sequence.width * sequence.height * sequence.frameCount / result.seconds.shade;
+    return result;
+}
+
+}  // namespace
+
+std::optional<double> CaseTiming::speedAgainstGl() const {
+    const auto onGl = std::ranges::find(results, Backend::gl, &BackendTiming::backend);
+    if (onGl == results.end()) return std::nullopt;
+    return onGl->seconds.shade / results.front().seconds.shade;
+}
+
+CaseTiming measureCase(const Case& measured, const CaseOptions& options, std::span<const Backend> others, int repeats,
+                       const std::function<void()>& onRound) {
+    const Sequence sequence = measured.sequences(options).front();
+    std::vector<Contender> contenders{{.result = {Backend::ref, rendererName(Backend::ref)}}};
+    for (const Backend backend : others) contenders.push_back({.result = {backend, rendererName(backend)}});
+
+    warmUpAndCompare(sequence, measured.tolerance(sequence), contenders);
+    onRound();
+    for (int round = 0; round < repeats; ++round) {
+        for (Contender& contender : contenders) {
+            const Backend backend = contender.result.backend;
+            StageTimes times = backend == Backend::gl ? timeOnGl(sequence) : timeOnCpu(sequence, backend);
+            times.encode = timeEncoding(sequence, contender.keptFrames);
+            contender.rounds.push_back(times);
+        }
+        onRound();
+    }
+
+    CaseTiming timing{measured.info().fullId(), sequence.width, sequence.height, sequence.frameCount};
+    for (const Contender& contender : contenders) timing.results.push_back(summarised(contender, sequence));
+    return timing;
+}
+
+std::optional<double> geometricMeanSpeed(std::span<const CaseTiming> cases) {
+    double logSum = 0;
+    int count = 0;
+    for (const CaseTiming& timing : cases) {
+        if (const std::optional<double> speed = timing.speedAgainstGl()) {
+            logSum += std::log(*speed);
+            ++count;
+        }
+    }
+    if (count == 0) return std::nullopt;
+    return std::exp(logSum / count);
+}
+
+}  // namespace kiln::cli

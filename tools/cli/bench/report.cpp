@@ -1,0 +1,203 @@
+#include "tools/cli/bench/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "golden/report/escape.hpp"
+#include "golden/wording.hpp"
+
+namespace kiln::cli {
+namespace {
+
+using TableRow = std::vector<std::string>;
+
+/// The columns before this one are text, and the rest are numbers.
+constexpr std::size_t firstNumberColumn = 3;
+
+std::string benchBackendName(Backend backend) {
+    return backend == Backend::ref ? "ref" : backend == Backend::gl ? "gl" : "scalar";
+}
+
+std::vector<TableRow> tableRows(const BenchRun& run) {
+    std::vector<TableRow> rows{{"case", "frames", "backend", "compile", "shade", "read-back", "encode", "total",
+                                "Mpx/s", "spread", "difference", "against gl"}};
+    for (const CaseTiming& timing : run.cases) {
+        for (const BackendTiming& result : timing.results) {
+            const bool isReference = result.backend == Backend::ref;
+            TableRow& row = rows.emplace_back();
+            row.push_back(isReference ? printable(timing.id) : "");
+            row.push_back(isReference ? fmt::format("{} of {}x{}", timing.frameCount, timing.width, timing.height)
+                                      : "");
+            row.push_back(benchBackendName(result.backend));
+            const StageTimes& times = result.seconds;
+            for (const double seconds : {times.compile, times.shade, times.readBack, times.encode, times.total()}) {
+                row.push_back(fmt::format("{:.1f}", seconds * 1000));
+            }
+            row.push_back(fmt::format("{:.1f}", result.megapixelsPerSecond));
+            row.push_back(fmt::format("{:.0f}%", result.spread * 100));
+            row.push_back(isReference ? "" : std::to_string(result.maxDifference));
+            const std::optional<double> speed = timing.speedAgainstGl();
+            row.push_back(isReference && speed ? fmt::format("{:.2f}x", *speed) : "");
+        }
+    }
+    return rows;
+}
+
+std::vector<std::string> conditions(const BenchRun& run) {
+    std::map<Backend, std::string> renderers;
+    for (const CaseTiming& timing : run.cases) {
+        for (const BackendTiming& result : timing.results) renderers[result.backend] = result.renderer;
+    }
+    std::vector<std::string> lines{fmt::format("Milliseconds for all frames: medians of {} after a warm-up, on {}.",
+                                               kiln::counted(run.repeats, "round"),
+                                               kiln::counted(run.threads, "thread"))};
+    for (const auto& [backend, renderer] : renderers) lines.push_back(benchBackendName(backend) + ": " + renderer);
+    return lines;
+}
+
+std::string verdict(const BenchRun& run) {
+    const std::optional<double> mean = geometricMeanSpeed(run.cases);
+    if (!mean) return "No case was timed on GL.";
+    const auto speedOf = [](const CaseTiming& timing) { return timing.speedAgainstGl().value_or(HUGE_VAL); };
+    const CaseTiming& slowest = *std::ranges::min_element(run.cases, {}, speedOf);
+    return fmt::format("Shading speed against GL: {:.2f}x as a geometric mean, and at worst {:.2f}x ({}).", *mean,
+                       speedOf(slowest), printable(slowest.id));
+}
+
+/// A bar for each case that ran on GL, fastest first, with a line where GL is.
+std::string speedChart(const BenchRun& run) {
+    std::multimap<double, std::string, std::greater<>> bars;
+    for (const CaseTiming& timing : run.cases) {
+        if (const std::optional<double> speed = timing.speedAgainstGl()) bars.emplace(*speed, timing.id);
+    }
+    if (bars.empty()) return {};
+    constexpr int labelWidth = 260;
+    constexpr int rowHeight = 26;
+    const double unitWidth = 620 / std::max(1.0, bars.begin()->first);
+    std::string shapes;
+    int top = rowHeight;
+    for (const auto& [speed, id] : bars) {
+        shapes += fmt::format(
+            R"svg(<g transform="translate({},{})"><text x="-10" y="14" text-anchor="end">{}</text>)svg"
+            R"(<rect class="{}" width="{:.1f}" height="18" rx="2"/><text x="{:.1f}" y="14">{:.2f}&times;</text></g>)",
+            labelWidth, top, xmlEscaped(id), speed < 1 ? "slower" : "faster", speed * unitWidth,
+            std::max(speed, 1.0) * unitWidth + 8, speed);
+        top += rowHeight;
+    }
+    return fmt::format(
+        R"(<svg viewBox="0 0 960 {0}" role="img" aria-label="Shading speed against GL, for each case">{1})"
+        R"(<path d="M{2:.1f} 20V{0}"/><text x="{2:.1f}" y="14" text-anchor="middle">GL</text></svg>)",
+        top, shapes, labelWidth + unitWidth);
+}
+
+std::string htmlTable(const std::vector<TableRow>& rows) {
+    std::string html;
+    for (const TableRow& row : rows) {
+        const std::string_view tag = html.empty() ? "th" : "td";
+        html += row.front().empty() ? "<tr>" : "<tr class=\"case\">";
+        for (const std::string& cell : row) html += fmt::format("<{0}>{1}</{0}>", tag, xmlEscaped(cell));
+        html += "</tr>\n";
+    }
+    return html;
+}
+
+constexpr std::string_view benchPage = R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>bitkiln bench</title>
+<style>
+:root {{ color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }}
+body {{ max-width: 64rem; margin: 2rem auto; padding: 0 1rem }}
+svg text {{ fill: currentColor; font-size: 14px }}
+svg path {{ stroke: currentColor; stroke-dasharray: 4 3 }}
+.faster {{ fill: #3f8fd2 }}
+.slower {{ fill: #d2693f }}
+.wide {{ overflow-x: auto; margin: 1.5rem 0 }}
+table {{ width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; white-space: nowrap }}
+th, td {{ padding: .15rem .5rem; text-align: right }}
+tr > :nth-child(-n + {textColumns}) {{ text-align: left }}
+tr + .case {{ border-top: 1px solid #8886 }}
+</style>
+<h1>bitkiln bench</h1>
+<p><strong>{verdict}</strong></p>
+{chart}
+<div class="wide"><table>
+{table}</table></div>
+<ul>
+{notes}<li>Shading leaves out GL's compiling and read-back, and waits for its work. A software GL has as many threads.</li>
+<li>Spread is the range of the shading times over their median. Difference is the largest from ref, in levels of 255.</li>
+</ul>
+</html>
+)";
+
+}  // namespace
+
+std::vector<std::string> benchTable(const BenchRun& run) {
+    const std::vector<TableRow> rows = tableRows(run);
+    std::vector<std::string> lines(rows.size());
+    for (std::size_t column = 0; column < rows.front().size(); ++column) {
+        std::size_t width = 0;
+        for (const TableRow& row : rows) width = std::max(width, row[column].size());
+        for (std::size_t index = 0; index < rows.size(); ++index) {
+            const std::string& cell = rows[index][column];
+            lines[index] += column < firstNumberColumn ? fmt::format("{:<{}}  ", cell, width)
+                                                       : fmt::format("{:>{}}  ", cell, width);
+        }
+    }
+    for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
+    lines.emplace_back();
+    std::ranges::copy(conditions(run), std::back_inserter(lines));
+    lines.push_back(verdict(run));
+    return lines;
+}
+
+nlohmann::ordered_json benchJson(const BenchRun& run) {
+    using Json = nlohmann::ordered_json;
+    Json document{{"threads", run.threads}, {"repeats", run.repeats}, {"cases", Json::array()}};
+    for (const CaseTiming& timing : run.cases) {
+        Json entry{
+            {"id", timing.id}, {"width", timing.width}, {"height", timing.height}, {"frames", timing.frameCount}};
+        for (const BackendTiming& result : timing.results) {
+            entry["results"].push_back({{"backend", benchBackendName(result.backend)},
+                                        {"renderer", result.renderer},
+                                        {"compile_s", result.seconds.compile},
+                                        {"shade_s", result.seconds.shade},
+                                        {"readback_s", result.seconds.readBack},
+                                        {"encode_s", result.seconds.encode},
+                                        {"total_s", result.seconds.total()},
+                                        {"mpx_per_s", result.megapixelsPerSecond},
+                                        {"spread", result.spread},
+                                        {"max_difference", result.maxDifference},
+                                        {"same_picture", result.mismatch.empty()}});
+        }
+        if (const std::optional<double> speed = timing.speedAgainstGl()) entry["speed_against_gl"] = *speed;
+        document["cases"].push_back(std::move(entry));
+    }
+    if (const std::optional<double> mean = geometricMeanSpeed(run.cases)) document["speed_against_gl"] = *mean;
+    return document;
+}
+
+std::string benchHtml(const BenchRun& run) {
+    std::string notes;
+    const auto note = [&](const std::string& text) { notes += "<li>" + xmlEscaped(text) + "</li>\n"; };
+    std::ranges::for_each(conditions(run), note);
+    for (const CaseTiming& timing : run.cases) {
+        for (const BackendTiming& result : timing.results) {
+            if (!result.mismatch.empty()) note(timing.id + ": " + mismatchText(result));
+        }
+    }
+    return fmt::format(benchPage, fmt::arg("textColumns", firstNumberColumn),
+                       fmt::arg("verdict", xmlEscaped(verdict(run))), fmt::arg("chart", speedChart(run)),
+                       fmt::arg("table", htmlTable(tableRows(run))), fmt::arg("notes", notes));
+}
+
+std::string mismatchText(const BackendTiming& result) {
+    return fmt::format("{} drew another picture than ref: {}", benchBackendName(result.backend), result.mismatch);
+}
+
+}  // namespace kiln::cli

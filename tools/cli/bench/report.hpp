@@ -1,0 +1,28 @@
+// A benchmark run as a table for the terminal, as JSON, and as a page with a chart.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+#include "tools/cli/bench/measure.hpp"
+
+namespace kiln::cli {
+
+struct BenchRun {
+    int threads = 1;
+    int repeats = 1;
+    std::vector<CaseTiming> cases{};
+};
+
+std::vector<std::string> benchTable(const BenchRun& run);
+
+nlohmann::ordered_json benchJson(const BenchRun& run);
+
+/// One page that needs no other file.
+std::string benchHtml(const BenchRun& run);
+
+/// For a result that has a mismatch.
+std::string mismatchText(const BackendTiming& result);
+
+}  // namespace kiln::cli
