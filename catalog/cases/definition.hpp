@@ -17,6 +17,17 @@ using CasePointer = std::shared_ptr<const Case>;
 
 struct Kind;
 
+/// Where a definition is, for messages. Field paths start at the definition, so those of an array's entries need
+/// the entry's name before them.
+struct DefinitionPlace {
+    std::string file;
+    /// `v2-catalog[3] (nebula)`, or empty for a file with one definition.
+    std::string entry;
+
+    InputError placed(const InputError& error) const;
+    Warning placed(Warning warning) const;
+};
+
 struct Definition {
     const Kind* kind;
     Project project;
@@ -28,6 +39,7 @@ struct Definition {
 
     /// The id as written, valid or not; empty where there is none.
     std::string id() const;
+    DefinitionPlace place() const;
 
     /// Kind, id, name (the id), file, the first input, `waive` and all warnings. A reader calls it after it has read
     /// every field, since a key that was not asked for by then is reported as unknown, and then adds what it knows.
@@ -41,7 +53,8 @@ struct Definition {
 struct Definitions {
     /// Sorted by id. Of two with one id only the later is here, and it carries a warning.
     std::vector<Definition> found;
-    /// The files that are not JSON, so that nobody knows which cases they hold.
+    /// What is bad and has no id to be selected by: a file that is not JSON, an entry without an id, or one that a
+    /// later one replaces.
     std::vector<InputError> unreadable;
 };
 

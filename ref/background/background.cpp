@@ -1,5 +1,7 @@
 #include "ref/background/background.hpp"
 
+#include "ref/base/parallel.hpp"
+
 namespace kiln {
 
 bool Layer::readsLayersBelow() const {
@@ -12,7 +14,14 @@ Textures Layer::textureViews() const {
     return views;
 }
 
+bool Background::startsUnblended() const {
+    if (layers.empty()) return false;
+    const Layer& lowest = layers.front();
+    return asWritten || (lowest.blend != Blend::erase && lowest.premultiplied && lowest.opacity == 1);
+}
+
 std::vector<double> loopTimes(int count) {
+    const DefaultFloatEnvironment environment;
     std::vector<double> times(count);
     for (int frame = 0; frame < count; ++frame) times[frame] = static_cast<double>(frame) / count;
     return times;

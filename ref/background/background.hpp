@@ -56,6 +56,9 @@ struct Background {
     std::vector<Layer> layers{};
     /// The frames are the bytes of the only layer as its shader wrote them: not blended, and not made straight.
     bool asWritten = false;
+
+    /// Whether the lowest layer's bytes are already the composite, so that it needs no blending.
+    bool startsUnblended() const;
 };
 
 /// Which frames of a background to draw.

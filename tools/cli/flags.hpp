@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -47,6 +48,25 @@ public:
 
 private:
     CLI::App& command_;
+};
+
+/// The whole command line: flags before the command, and then one command with its own.
+class Parser {
+public:
+    Parser(const std::string& description, const std::string& version);
+    Parser(const Parser&) = delete;
+    Parser& operator=(const Parser&) = delete;
+    ~Parser();
+
+    Flags leadingFlags() { return Flags(*program_); }
+    Flags addCommand(const std::string& name, const std::string& summary, const std::string& footer);
+
+    /// The name of the command, or nothing once it has printed the help or the version. Throws InputError.
+    std::optional<std::string> parse(int argumentCount, const char* const* arguments);
+
+private:
+    std::unique_ptr<CLI::App> program_;
+    std::vector<std::string> commandNames_;
 };
 
 }  // namespace kiln::cli

@@ -1,0 +1,44 @@
+// The case of a background, or of a bare shader: it joins a recipe to the compositor, to GL and to the checks.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "catalog/cases/background/recipe.hpp"
+
+namespace kiln {
+
+class BackgroundCase final : public Case {
+public:
+    explicit BackgroundCase(BackgroundRecipe recipe);
+
+    const BackgroundRecipe& recipe() const { return *recipe_; }
+    /// The enabled layers, compiled and with the parameters of `options`. Throws InputError.
+    Background background(const CaseOptions& options, std::vector<Warning>& warnings) const;
+    Background background(const CaseOptions& options) const;
+    /// One pixel of the first frame, from the top left, before any rounding: a bare shader's output as it is, and
+    /// otherwise premultiplied and clamped.
+    FloatColour pixel(const CaseOptions& options, int x, int y, Backend backend) const;
+
+    const CaseInfo& info() const override { return recipe_->info; }
+    std::vector<Sequence> sequences(const CaseOptions& options) const override;
+    Sequence preview() const override;
+    std::vector<Warning> validate() const override;
+    bool hasGlPath() const override { return true; }
+    Tolerance tolerance(const Sequence& sequence) const override;
+    std::vector<Probe> probes(const CaseOptions& options, int size) const override;
+    std::vector<Finding> hazards(const CaseOptions& options) const override;
+
+private:
+    /// Itself, or the layers up to the one that `options` asks for.
+    BackgroundCase drawnPart(const CaseOptions& options) const;
+    FrameSet frameSet(const CaseOptions& options, int size) const;
+    Sequence sequence(const CaseOptions& options, const FrameSet& frames) const;
+
+    std::shared_ptr<const BackgroundRecipe> recipe_;
+};
+
+/// `Case::validate`, but with the shader parameters of `options`, which settle some warnings and raise others.
+std::vector<Warning> validateWith(const Case& validated, const CaseOptions& options);
+
+}  // namespace kiln

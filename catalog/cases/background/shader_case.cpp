@@ -1,0 +1,43 @@
+#include "catalog/cases/background/shader_case.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "catalog/cases/background/background_case.hpp"
+#include "ref/bake/pixel_hash.hpp"
+#include "ref/image/png.hpp"
+
+namespace kiln {
+
+bool namesShaderFile(const std::string& argument) {
+    constexpr std::array usual{".frag", ".glsl", ".fs", ".fsh"};
+    constexpr std::array others{".json", ".png", ".PNG", ".tmj", ".tsj"};
+    const std::string extension = std::filesystem::path(argument).extension().string();
+    std::error_code ignored;
+    const std::filesystem::file_status status = std::filesystem::status(argument, ignored);
+    const bool isFile = std::filesystem::exists(status) && !std::filesystem::is_directory(status);
+    return std::ranges::count(usual, extension) > 0 || (isFile && std::ranges::count(others, extension) == 0);
+}
+
+CasePointer openShaderCase(const std::filesystem::path& file, const TextureFiles& textures) {
+    constexpr int side = 512;
+    constexpr int frameCount = 16;
+    constexpr double fps = 12;
+    const Project project = Project::nearest(file.parent_path()).value_or(Project::builtIn());
+    const ShaderPointer shader =
+        project.shaders().open(project.pathOf(file).value_or(std::filesystem::absolute(file).string()));
+    const std::string name = shader->source().files.front().name;
+    const std::string id = file.stem().string();
+
+    CaseInfo info{.kind = "shader", .id = id, .name = id, .file = name, .inputs = shader->inputs()};
+    LayerRecipe layer{.id = id, .name = id, .shader = shader, .where = {.file = name}};
+    for (const auto& [sampler, png] : textures) {
+        const auto image = std::make_shared<const Image>(readPng(png));
+        layer.parameters.push_back({.name = sampler, .image = image, .where = {.field = "--texture " + sampler}});
+        info.inputs.push_back({png.string(), hashFrame(*image)});
+    }
+    return std::make_shared<BackgroundCase>(BackgroundRecipe{
+        .info = info, .layers = {layer}, .sizes = {side}, .frameCount = frameCount, .fps = fps, .asWritten = true});
+}
+
+}  // namespace kiln

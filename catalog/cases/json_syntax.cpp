@@ -1,0 +1,88 @@
+#include "catalog/cases/json_syntax.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "ref/base/error.hpp"
+#include "ref/base/limits.hpp"
+#include "ref/base/parallel.hpp"
+
+namespace kiln {
+namespace {
+
+/// A pass that builds nothing, so that a file nested past the limit is refused before it takes any memory.
+class SyntaxCheck final : public nlohmann::json::json_sax_t {
+public:
+    SyntaxCheck(std::string_view text, const std::string& file) : text_(text), file_(file) {}
+
+    bool null() override { return true; }
+    bool boolean(bool) override { return true; }
+    bool number_integer(number_integer_t) override { return true; }
+    bool number_unsigned(number_unsigned_t) override { return true; }
+    bool number_float(number_float_t, const string_t&) override { return true; }
+    bool string(string_t&) override { return true; }
+    bool binary(binary_t&) override { return true; }
+    bool key(string_t&) override { return true; }
+    bool start_object(std::size_t) override { return enter(); }
+    bool start_array(std::size_t) override { return enter(); }
+    bool end_object() override { return leave(); }
+    bool end_array() override { return leave(); }
+
+    bool parse_error(std::size_t bytesRead, const std::string&, const nlohmann::json::exception& error) override {
+        const std::size_t offset = std::min(bytesRead - 1, text_.size());
+        const std::string_view before = text_.substr(0, offset);
+        const std::size_t lineStart = before.rfind('\n') + 1;
+        throw InputError({.file = file_,
+                          .line = static_cast<int>(std::ranges::count(before, '\n')) + 1,
+                          .column = static_cast<int>(offset - lineStart) + 1},
+                         "is not valid JSON: " + cause(offset, error.what()));
+    }
+
+private:
+    bool enter() {
+        if (++depth_ <= limits::jsonDepth) return true;
+        throw InputError({.file = file_},
+                         fmt::format("is nested deeper than the limit of {} levels", limits::jsonDepth));
+    }
+
+    bool leave() {
+        --depth_;
+        return true;
+    }
+
+    std::string cause(std::size_t offset, std::string_view message) const {
+        constexpr std::size_t longest = 200;
+        if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff")) return "it is UTF-16; save it as UTF-8";
+        const std::size_t previous = text_.substr(0, offset).find_last_not_of(" \t\r\n");
+        const bool closes = offset < text_.size() && (text_[offset] == ']' || text_[offset] == '}');
+        if (closes && previous != std::string_view::npos && text_[previous] == ',') {
+            return fmt::format("a trailing comma stands before this '{}'", text_[offset]);
+        }
+        // The library's own text starts with its error number and position.
+        const std::size_t start = message.find(" - ");
+        return std::string(
+            message.substr(start != std::string_view::npos ? start + 3 : message.find("] ") + 2, longest));
+    }
+
+    std::string_view text_;
+    const std::string& file_;
+    int depth_ = 0;
+};
+
+}  // namespace
+
+nlohmann::json parseJson(std::string_view text, const std::string& file) {
+    constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
+    constexpr bool ignoreComments = true;
+    // The library skips it too, but would count it in the columns of the first line.
+    if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
+    // Decimal text is rounded to doubles in the mode that is set.
+    const DefaultFloatEnvironment environment;
+    SyntaxCheck check(text, file);
+    nlohmann::json::sax_parse(text, &check, nlohmann::json::input_format_t::json, true, ignoreComments);
+    return nlohmann::json::parse(text, nullptr, true, ignoreComments);
+}
+
+}  // namespace kiln

@@ -1,0 +1,182 @@
+#include "catalog/cases/shaders/binding.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "ref/base/text.hpp"
+
+namespace kiln {
+namespace {
+
+constexpr std::string_view uniformPrefix = "u_";
+
+/// The renderer sets these, because they depend on the frame.
+bool isSetPerFrame(const std::string& name) {
+    return name == "u_time" || name == "u_resolution" || name == "u_frameCount" || name == layersBelowSampler;
+}
+
+std::string parameterNameOf(const Uniform& uniform) {
+    return uniform.name.substr(uniform.name.starts_with(uniformPrefix) ? uniformPrefix.size() : 0);
+}
+
+NumberRange rangeOf(ScalarType type) {
+    if (type == ScalarType::integer) return {-0x1p31, 0x1p31 - 1};
+    if (type == ScalarType::unsignedInteger) return {0, 0x1p32 - 1};
+    return {std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max()};
+}
+
+/// A colour may come with or without alpha, whichever its uniform has.
+void fitColours(const Uniform& uniform, bool declaredColour, std::vector<double>& scalars) {
+    if (uniform.type != ScalarType::floating || uniform.columns != 1) return;
+    if (uniform.rows == 4 && scalars.size() == 3 && declaredColour) scalars.push_back(1);
+    if (uniform.rows != 3 || std::ssize(scalars) != 4 * uniform.arrayLength) return;
+    for (std::size_t i = 0; i < scalars.size() / 4 * 3; ++i) scalars[i] = scalars[i / 3 * 4 + i % 3];
+    scalars.resize(uniform.scalarCount());
+}
+
+void checkFit(const Uniform& uniform, const std::vector<double>& scalars, const Location& where) {
+    const int count = static_cast<int>(scalars.size());
+    // An array may be given only its first elements.
+    if (count == 0 || count > uniform.scalarCount() || count % (uniform.rows * uniform.columns) != 0) {
+        const int wanted = uniform.scalarCount();
+        throw InputError(where, fmt::format("must be {} for the uniform {}{}",
+                                            wanted == 1 ? "a number" : fmt::format("{} numbers", wanted), uniform.name,
+                                            count == 0 ? "" : fmt::format(", but has {}", count)));
+    }
+    const NumberRange range = rangeOf(uniform.type);
+    const bool isWhole = uniform.type == ScalarType::integer || uniform.type == ScalarType::unsignedInteger;
+    for (const double scalar : scalars) {
+        if (scalar >= range.min && scalar <= range.max && (!isWhole || scalar == std::floor(scalar))) continue;
+        throw InputError(where, fmt::format("{} does not fit the uniform {}, which holds {}numbers from {} to {}",
+                                            scalar, uniform.name, isWhole ? "whole " : "", range.min, range.max));
+    }
+}
+
+class Binder {
+public:
+    Binder(const std::string& id, const ShaderTemplate& shader, std::vector<Warning>& warnings)
+        : layer_{.id = id, .shader = shader.compiled()}, header_(shader.header()), warnings_(warnings) {}
+
+    void setDefaults(const SharedValues& shared) {
+        setIfDeclared("u_intensity", {1});
+        setIfDeclared("u_loopSeconds", {1});
+        for (const ShaderInput& input : header_.inputs) {
+            const Uniform* uniform = uniformFor(layer_.shader, input.name);
+            if (uniform == nullptr) {
+                warnUnmatched(input.name, input.where);
+            } else if (!input.initial.empty()) {
+                setScalars(*uniform, input.initial, input.where);
+            }
+        }
+        setIfDeclared("u_palette", shared.palette);
+        setIfDeclared("u_seed", {shared.seed});
+    }
+
+    void set(const Parameter& parameter) {
+        const Uniform* uniform = uniformFor(layer_.shader, parameter.name);
+        if (uniform == nullptr) return warnUnmatched(parameter.name, parameter.where);
+        if (uniform->name == "u_time") {
+            warnings_.push_back({parameter.where, "u_time is the time of each frame, so this is ignored"});
+        } else if (uniform->type != ScalarType::sampler) {
+            setScalars(*uniform, parameter.scalars, parameter.where);
+            warnOutsideRange(*uniform, parameter.where);
+        } else if (parameter.image) {
+            layer_.textures[uniform->name] = parameter.image;
+        } else {
+            throw InputError(parameter.where, fmt::format("must be a PNG file for the sampler {}", uniform->name));
+        }
+    }
+
+    Layer finish(const Location& where) {
+        for (const Uniform& uniform : layer_.shader.uniforms()) {
+            const bool isSet = layer_.uniforms.contains(uniform.name) || layer_.textures.contains(uniform.name);
+            if (isSet || isSetPerFrame(uniform.name) || !layer_.shader.reads(uniform.name)) continue;
+            warnings_.push_back(
+                {where, fmt::format("nothing sets the uniform {}, so it is {}; the parameter \"{}\" would",
+                                    uniform.name, uniform.type == ScalarType::sampler ? "transparent black" : "zero",
+                                    parameterNameOf(uniform))});
+        }
+        return std::move(layer_);
+    }
+
+private:
+    const ShaderInput* inputFor(const Uniform& uniform) const {
+        for (const ShaderInput& input : header_.inputs) {
+            if (uniformFor(layer_.shader, input.name) == &uniform) return &input;
+        }
+        return nullptr;
+    }
+
+    void setIfDeclared(const std::string& name, std::vector<double> scalars) {
+        const std::vector<Uniform>& uniforms = layer_.shader.uniforms();
+        const auto uniform = std::ranges::find(uniforms, name, &Uniform::name);
+        if (uniform == uniforms.end()) return;
+        scalars.resize(uniform->scalarCount());
+        layer_.uniforms[name] = std::move(scalars);
+    }
+
+    void setScalars(const Uniform& uniform, std::vector<double> scalars, const Location& where) {
+        const ShaderInput* input = inputFor(uniform);
+        fitColours(uniform, input != nullptr && input->type == "color", scalars);
+        checkFit(uniform, scalars, where);
+        layer_.uniforms[uniform.name] = std::move(scalars);
+    }
+
+    void warnOutsideRange(const Uniform& uniform, const Location& where) {
+        const ShaderInput* input = inputFor(uniform);
+        if (input == nullptr) return;
+        const std::vector<double>& scalars = layer_.uniforms.at(uniform.name);
+        for (std::size_t i = 0; i < scalars.size(); ++i) {
+            const double min = input->min.empty() ? scalars[i] : input->min[i % input->min.size()];
+            const double max = input->max.empty() ? scalars[i] : input->max[i % input->max.size()];
+            if (scalars[i] >= min && scalars[i] <= max) continue;
+            const bool isLow = scalars[i] < min;
+            return warnings_.push_back(
+                {where, fmt::format("{} is {} of {} in the shader's header", scalars[i],
+                                    isLow ? "below the MIN" : "above the MAX", isLow ? min : max)});
+        }
+    }
+
+    void warnUnmatched(const std::string& name, const Location& where) {
+        const std::vector<std::string> names = parameterNames(layer_.shader);
+        std::string advice = didYouMean(name, names);
+        if (advice.empty() && !names.empty()) advice = fmt::format("; it takes {}", fmt::join(names, ", "));
+        warnings_.push_back({where, fmt::format("\"{}\" matches no uniform of {}{}", name,
+                                                layer_.shader.source().files.front().name, advice)});
+    }
+
+    Layer layer_;
+    const ShaderHeader& header_;
+    std::vector<Warning>& warnings_;
+};
+
+}  // namespace
+
+const Uniform* uniformFor(const Shader& shader, const std::string& parameterName) {
+    for (const std::string& name : {std::string(uniformPrefix) + parameterName, parameterName}) {
+        const auto found = std::ranges::find(shader.uniforms(), name, &Uniform::name);
+        if (found != shader.uniforms().end()) return &*found;
+    }
+    return nullptr;
+}
+
+std::vector<std::string> parameterNames(const Shader& shader) {
+    std::vector<std::string> names;
+    for (const Uniform& uniform : shader.uniforms()) {
+        if (!isSetPerFrame(uniform.name)) names.push_back(parameterNameOf(uniform));
+    }
+    return names;
+}
+
+Layer bindLayer(const std::string& id, const ShaderTemplate& shader, const SharedValues& shared,
+                const std::vector<Parameter>& parameters, const Location& where, std::vector<Warning>& warnings) {
+    Binder binder(id, shader, warnings);
+    binder.setDefaults(shared);
+    for (const Parameter& parameter : parameters) binder.set(parameter);
+    return binder.finish(where);
+}
+
+}  // namespace kiln

@@ -1,0 +1,40 @@
+// Gives a shader's uniforms their values: bitkiln's own, the header's defaults, and a layer's parameters.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "catalog/cases/shaders/library.hpp"
+#include "ref/background/background.hpp"
+
+namespace kiln {
+
+/// `foo` sets `u_foo`, or else `foo`.
+struct Parameter {
+    std::string name;
+    /// Empty for an image, and for a value that no uniform can take.
+    std::vector<double> scalars{};
+    std::shared_ptr<const Image> image{};
+    Location where{};
+};
+
+/// What a background gives to each shader that declares `u_palette` or `u_seed`.
+struct SharedValues {
+    /// The rows a, b, c and d of `a + b cos(2 pi (c x + d))`. The default is a rainbow.
+    std::vector<double> palette{0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 1, 1, 1, 0, 0.33, 0.67};
+    double seed = 0;
+};
+
+/// The uniform that a parameter sets, or null.
+const Uniform* uniformFor(const Shader& shader, const std::string& parameterName);
+
+/// The names of the parameters that a shader takes.
+std::vector<std::string> parameterNames(const Shader& shader);
+
+/// A layer of the compiled shader, with its uniforms and textures. Of two parameters for one uniform the later counts.
+/// `where` is the layer, for warnings. Throws InputError for a value that does not fit its uniform.
+Layer bindLayer(const std::string& id, const ShaderTemplate& shader, const SharedValues& shared,
+                const std::vector<Parameter>& parameters, const Location& where, std::vector<Warning>& warnings);
+
+}  // namespace kiln

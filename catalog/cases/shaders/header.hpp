@@ -1,0 +1,41 @@
+// A shader's parameters: the values that files give them, and the JSON comment, shaped as in ISF, that declares them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "catalog/cases/json.hpp"
+#include "ref/shader/source.hpp"
+
+namespace kiln {
+
+/// The scalars of a number, a boolean, a hex colour (four) or an array of those. Nothing for any other value.
+std::optional<std::vector<double>> scalarsOf(const JsonValue& value);
+
+/// Red, green, blue and alpha, where 1 is 255.
+std::vector<double> channelsOf(Rgba colour);
+
+/// One of the header's INPUTS. A list of numbers that the header leaves out is empty.
+struct ShaderInput {
+    std::string name;
+    /// `float`, `long`, `bool`, `color`, `point2D` or `image`.
+    std::string type;
+    /// Its DESCRIPTION or LABEL.
+    std::string description{};
+    std::vector<double> initial{};
+    /// One bound for all components, or one for each.
+    std::vector<double> min{};
+    std::vector<double> max{};
+    Location where{};
+};
+
+struct ShaderHeader {
+    std::string description{};
+    std::vector<ShaderInput> inputs{};
+};
+
+/// From the first block comment that opens a JSON object; empty where there is none. Throws InputError.
+ShaderHeader readShaderHeader(const SourceFile& source);
+
+}  // namespace kiln

@@ -1,0 +1,109 @@
+#include "catalog/cases/shaders/library.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "ref/base/limits.hpp"
+#include "ref/base/text.hpp"
+
+namespace kiln {
+namespace {
+
+constexpr std::string_view shaderSuffix = ".frag";
+
+std::string inShaderFolder(std::string_view name) { return fmt::format("{}/{}", shaderFolder, name); }
+
+/// Reads a shader and what it includes, and remembers the path behind each file's name.
+class ShaderReader {
+public:
+    /// `owner` is where the shader lies: `project` itself, or the built-in catalog.
+    ShaderReader(const ProjectFiles& project, const ProjectFiles& owner, const std::string& path)
+        : project_(project), owner_(owner), path_(path) {}
+
+    ShaderPointer read() {
+        PrepareOptions options{.findInclude = [this](const std::string& name) { return findInclude(name); }};
+        const std::string prelude = inShaderFolder(noiseLibraryName);
+        if (path_.starts_with(inShaderFolder("")) && owner_.has(prelude)) options.prelude = readSource(owner_, prelude);
+        PreparedShader prepared = prepareShader(readSource(owner_, path_), options);
+        std::vector<CaseInput> inputs;
+        for (const SourceFile& file : prepared.files)
+            inputs.push_back({inputNames_.at(file.name), hashText(file.text)});
+        return std::make_shared<const ShaderTemplate>(std::move(prepared), std::move(inputs));
+    }
+
+private:
+    SourceFile readSource(const ProjectFiles& files, const std::string& path) {
+        SourceFile source{files.fileName(path), files.read(path, limits::shaderBytes)};
+        inputNames_[source.name] = files.isBuiltIn() == project_.isBuiltIn() ? path : source.name;
+        return source;
+    }
+
+    std::optional<SourceFile> findInclude(const std::string& name) {
+        for (const std::string& path : {pathBeside(path_, name), inShaderFolder(name)}) {
+            if (owner_.has(path)) return readSource(owner_, path);
+        }
+        const ProjectFiles builtIn;
+        if (builtIn.has(inShaderFolder(name))) return readSource(builtIn, inShaderFolder(name));
+        return std::nullopt;
+    }
+
+    const ProjectFiles& project_;
+    const ProjectFiles& owner_;
+    const std::string& path_;
+    std::map<std::string, std::string> inputNames_;
+};
+
+void addShaderIds(const ProjectFiles& files, std::set<std::string>& ids) {
+    const std::size_t start = inShaderFolder("").size();
+    for (const std::string& path : files.list(shaderFolder)) {
+        if (path.ends_with(shaderSuffix)) ids.insert(path.substr(start, path.size() - start - shaderSuffix.size()));
+    }
+}
+
+}  // namespace
+
+ShaderTemplate::ShaderTemplate(PreparedShader source, std::vector<CaseInput> inputs)
+    : source_(std::move(source)), header_(readShaderHeader(source_.files.front())), inputs_(std::move(inputs)) {}
+
+const Shader& ShaderTemplate::compiled() const {
+    const std::lock_guard lock(mutex_);
+    if (!compiled_) compiled_.emplace(source_);
+    return *compiled_;
+}
+
+std::vector<std::string> ShaderLibrary::ownIds() const {
+    std::set<std::string> sorted;
+    addShaderIds(files_, sorted);
+    return {sorted.begin(), sorted.end()};
+}
+
+std::vector<std::string> ShaderLibrary::ids() const {
+    std::set<std::string> sorted;
+    addShaderIds(files_, sorted);
+    addShaderIds(ProjectFiles(), sorted);
+    return {sorted.begin(), sorted.end()};
+}
+
+ShaderPointer ShaderLibrary::find(const std::string& id) const {
+    const std::lock_guard lock(mutex_);
+    if (const auto known = found_.find(id); known != found_.end()) return known->second;
+    const std::string path = inShaderFolder(id + std::string(shaderSuffix));
+    for (const ProjectFiles& owner : {files_, ProjectFiles()}) {
+        // Only what is listed counts, so that an id cannot lead out of the folder.
+        std::set<std::string> listed;
+        addShaderIds(owner, listed);
+        if (listed.contains(id)) return found_[id] = ShaderReader(files_, owner, path).read();
+    }
+    return nullptr;
+}
+
+std::string ShaderLibrary::describeUnknown(const std::string& id) const {
+    const std::vector<std::string> known = ids();
+    return fmt::format("unknown shader \"{}\"{} (the shaders are {})", id, didYouMean(id, known),
+                       fmt::join(known, ", "));
+}
+
+ShaderPointer ShaderLibrary::open(const std::string& path) const { return ShaderReader(files_, files_, path).read(); }
+
+}  // namespace kiln
