@@ -19,6 +19,19 @@ inline constexpr std::size_t jsonBytes = std::size_t{64} << 20;
 inline constexpr int jsonDepth = 64;
 
 inline constexpr std::size_t shaderBytes = std::size_t{1} << 20;
+inline constexpr int shaderIncludes = 256;
+/// All the text that a shader's macros make, that which is expanded again included.
+inline constexpr std::size_t shaderMacroBytes = std::size_t{4} << 20;
+/// Tokens in a shader once its macros are expanded.
+inline constexpr std::size_t shaderTokens = std::size_t{1} << 19;
+/// Brackets in brackets, statements in statements, and macro calls in macro arguments.
+inline constexpr int shaderTextNesting = 512;
+/// Operators that are chained or nested in one expression.
+inline constexpr int shaderExpressionDepth = 8192;
+inline constexpr std::size_t shaderStructMembers = 512;
+inline constexpr std::size_t shaderFunctions = 4096;
+/// Different number literals in a shader.
+inline constexpr std::size_t shaderNumbers = std::size_t{1} << 14;
 /// Scalar statements in a shader once every call is inlined.
 inline constexpr std::size_t shaderStatements = std::size_t{1} << 20;
 /// Scalars in all the variables of a shader that exist at one time.

@@ -1,0 +1,199 @@
+#include "ref/shader/front/unfold.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ref/base/limits.hpp"
+#include "ref/shader/front/outline.hpp"
+#include "ref/shader/front/vocabulary.hpp"
+
+namespace kiln::glsl {
+namespace {
+
+/// Which argument of a texture function is its constant offset, or -1.
+int offsetArgumentOf(const Token& name) {
+    if (!name.text.ends_with("Offset") || !floatOverloadsOfBuiltIn(name.text)) return -1;
+    if (name.text.ends_with("GradOffset")) return 4;
+    return name == "textureOffset" || name == "textureProjOffset" ? 2 : 3;
+}
+
+bool makesFloatsFromIntegers(const Token& name) {
+    return isFloatType(name.text) || name.text.ends_with("BitsToFloat") || name.text.starts_with("unpack");
+}
+
+class Unfolder {
+public:
+    Unfolder(const PreparedShader& shader, const Tokens& tokens)
+        : shader_(shader),
+          tokens_(tokens),
+          outline_(tokens),
+          twinPrefix_(unusedName(tokens, "const_")),
+          mustBeConstant_(tokens.size()),
+          isDeclaredName_(tokens.size()),
+          hasTwin_(tokens.size()),
+          before_(tokens.size()),
+          after_(tokens.size()) {}
+
+    std::string run() && {
+        findConstantPlaces();
+        findTwins();
+        checkTwinSizes();
+        for (std::size_t i = 0; i < tokens_.size(); ++i) {
+            if (!mustBeConstant_[i]) hide(i);
+        }
+        return write();
+    }
+
+private:
+    /// The `const` declaration that the token at `index` declares or uses, or null.
+    const Declaration* constantAt(std::size_t index) const {
+        const Declaration* declaration = outline_.declarationOf(index);
+        return declaration != nullptr && outline_.isConstant(*declaration) ? declaration : nullptr;
+    }
+
+    void demandConstant(TokenRange range) {
+        for (std::size_t i = range.begin; i < range.end; ++i) mustBeConstant_[i] = true;
+    }
+
+    void findConstantPlaces() {
+        for (const Declaration& declaration : outline_.declarations()) {
+            for (const Declarator& declarator : declaration.declarators) isDeclaredName_[declarator.name] = true;
+        }
+        for (std::size_t i = 0; i < tokens_.size(); ++i) {
+            if (!tokens_[i].isWord() || mustBeConstant_[i]) continue;
+            if (outline_.is(i + 1, "[") && (isDeclaredName_[i] || outline_.namesType(i))) {
+                demandConstant({i + 1, outline_.skip(i + 1)});
+            } else if (tokens_[i] == "case") {
+                demandConstant({i + 1, endOfLabel(i + 1)});
+            } else if (const int offset = offsetArgumentOf(tokens_[i]); offset >= 0 && outline_.is(i + 1, "(")) {
+                const std::vector<TokenRange> arguments = outline_.arguments(i + 1);
+                if (offset < std::ssize(arguments)) demandConstant(arguments[offset]);
+            }
+        }
+    }
+
+    std::size_t endOfLabel(std::size_t at) const {
+        for (int colons = 1; at < tokens_.size(); at = outline_.skip(at)) {
+            colons += static_cast<int>(tokens_[at] == "?") - static_cast<int>(tokens_[at] == ":");
+            if (colons == 0) break;
+        }
+        return at;
+    }
+
+    /// A twin's initialiser needs twins in turn. Names are declared before their uses, so one pass backwards does.
+    void findTwins() {
+        const auto addTwinOf = [&](std::size_t use) {
+            if (const Declaration* constant = constantAt(use)) hasTwin_[constant->whole.begin] = true;
+        };
+        for (std::size_t i = 0; i < tokens_.size(); ++i) {
+            if (mustBeConstant_[i]) addTwinOf(i);
+        }
+        const std::vector<Declaration>& declarations = outline_.declarations();
+        for (auto declaration = declarations.rbegin(); declaration != declarations.rend(); ++declaration) {
+            if (!isTwinned(*declaration)) continue;
+            for (std::size_t i = declaration->whole.begin; i < declaration->whole.end; ++i) addTwinOf(i);
+        }
+    }
+
+    bool isTwinned(const Declaration& declaration) const {
+        return outline_.isConstant(declaration) && hasTwin_[declaration.whole.begin];
+    }
+
+    bool declaresAggregate(const Declaration& declaration) const {
+        const auto isArray = [&](const Declarator& declarator) { return outline_.is(declarator.name + 1, "["); };
+        return !isBuiltInType(textOf(outline_[declaration.type])) ||
+               std::ranges::any_of(declaration.declarators, isArray);
+    }
+
+    /// Folding copies whole arrays and structs, so constants that are built from each other can grow exponentially.
+    void checkTwinSizes() const {
+        std::map<const Declaration*, std::size_t> aggregateSizes;
+        std::size_t total = 0;
+        const auto copiedBy = [&](std::size_t use) -> std::size_t {
+            const auto found = aggregateSizes.find(constantAt(use));
+            const std::size_t size = found == aggregateSizes.end() || isDeclaredName_[use] ? 0 : found->second;
+            if ((total += size) > limits::shaderStatements) {
+                throw InputError(shader_.locate(tokens_[use].line),
+                                 fmt::format("the constants behind array sizes and case labels are past the limit of "
+                                             "{} values",
+                                             limits::shaderStatements));
+            }
+            return size;
+        };
+        for (const Declaration& declaration : outline_.declarations()) {
+            if (!isTwinned(declaration)) continue;
+            std::size_t ignored = 0;
+            std::size_t& size = declaresAggregate(declaration) ? aggregateSizes[&declaration] : ignored;
+            for (std::size_t i = declaration.whole.begin; i < declaration.whole.end; ++i) size += 1 + copiedBy(i);
+        }
+        for (std::size_t i = 0; i < tokens_.size(); ++i) {
+            if (mustBeConstant_[i]) copiedBy(i);
+        }
+    }
+
+    void hide(std::size_t index) {
+        const Token& token = tokens_[index];
+        std::size_t end = index;
+        if (token.kind == TokenKind::floating) {
+            end = index + 1;
+        } else if (constantAt(index) != nullptr && !isDeclaredName_[index]) {
+            // This also keeps the variable from being assigned to.
+            end = outline_.skipPostfix(index);
+        } else if (token.isWord() && outline_.is(index + 1, "(") && !isDeclaredName_[index] &&
+                   makesFloatsFromIntegers(token)) {
+            end = outline_.skip(index + 1);
+        }
+        if (end == index) return;
+        before_[index] += "(0,";
+        after_[end - 1] += ')';
+    }
+
+    std::string spellingAsConstant(std::size_t index) const {
+        return constantAt(index) == nullptr ? tokens_[index].text : twinPrefix_ + tokens_[index].text;
+    }
+
+    std::string write() {
+        std::vector<bool> isDropped(tokens_.size());
+        for (const Declaration& declaration : outline_.declarations()) {
+            if (!outline_.isConstant(declaration)) continue;
+            const auto isInitialised = [](const Declarator& declarator) { return !declarator.initialiser.empty(); };
+            isDropped[declaration.whole.begin] = std::ranges::all_of(declaration.declarators, isInitialised);
+            if (!isTwinned(declaration)) continue;
+            for (std::size_t i = declaration.whole.begin; i < declaration.whole.end; ++i) {
+                after_[declaration.whole.end - 1] += ' ' + spellingAsConstant(i);
+            }
+        }
+        std::string text;
+        int line = 1;
+        for (std::size_t i = 0; i < tokens_.size(); ++i) {
+            for (; line < tokens_[i].line; ++line) text += '\n';
+            if (isDropped[i]) continue;
+            text += ' ' + before_[i] + (mustBeConstant_[i] ? spellingAsConstant(i) : tokens_[i].text) + after_[i];
+        }
+        return text + '\n';
+    }
+
+    const PreparedShader& shader_;
+    const Tokens& tokens_;
+    const Outline outline_;
+    const std::string twinPrefix_;
+    std::vector<bool> mustBeConstant_;
+    std::vector<bool> isDeclaredName_;
+    /// By the first token of a declaration.
+    std::vector<bool> hasTwin_;
+    /// What is written around each token.
+    std::vector<std::string> before_;
+    std::vector<std::string> after_;
+};
+
+}  // namespace
+
+std::string withoutFloatConstantExpressions(const PreparedShader& shader) {
+    const std::size_t versionEnd = shader.glsl.find('\n');
+    const SourceFile rest{shader.files[0].name, shader.glsl.substr(versionEnd)};
+    const Tokens tokens = tokenize(rest);
+    return shader.glsl.substr(0, versionEnd) + Unfolder(shader, tokens).run();
+}
+
+}  // namespace kiln::glsl
