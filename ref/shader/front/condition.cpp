@@ -49,7 +49,7 @@ Tokens resolveDefined(const Token& directive, std::span<const Token> expression,
         const std::size_t name = i + (isBracketed ? 2 : 1);
         if (name >= expression.size() || !expression[name].isWord()) refuse(directive, "'defined' needs a name");
         token.kind = TokenKind::integer;
-        token.text = macros.isDefined(expression[name].text) ? "1" : "0";
+        token.text = std::to_string(macros.isDefined(expression[name].text) ? 1 : 0);
         i += isBracketed ? 3 : 1;
     }
     return resolved;
