@@ -1,0 +1,99 @@
+// The sites at which a probe is questioned about one axis. A site fixes the other two coordinates, so it is a ray
+// along the axis; a line is all the sites at one place on the axis, and the border is the line where 1 meets 0.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "golden/seams/levels.hpp"
+#include "ref/bake/finding.hpp"
+#include "ref/bake/probe.hpp"
+
+namespace kiln::seams {
+
+/// So near a line that a continuous picture has not changed, however steep it is.
+inline constexpr double hair = 0x1p-20;
+/// Nearer than any pixel's centre, and further than rounding or a short constant for pi moves an edge.
+inline constexpr double wideHair = 0x1p-14;
+
+struct Site {
+    SamplePoint point{};
+    /// Its place in the whole boundary, which is the same for every probe that is alike in being animated.
+    int index = 0;
+    /// Sites that lie together. Every `patchesPerSpan` patches cross the whole tile at one time.
+    int patch = 0;
+};
+
+inline constexpr int patchesPerSpan = 4;
+
+/// The colours on either side of a line, by site.
+struct Crossing {
+    std::vector<Levels> before{};
+    std::vector<Levels> after{};
+
+    std::size_t count() const { return before.size(); }
+    Levels step(std::size_t site) const { return after[site] - before[site]; }
+    float magnitude(std::size_t site) const { return seams::magnitude(step(site)); }
+    float meanMagnitude() const;
+    float peakMagnitude() const;
+};
+
+/// A place on the ray of one site.
+struct RayPoint {
+    std::size_t site = 0;
+    double position = 0;
+};
+
+/// It refers to its probe, which must outlive it.
+class Boundary {
+public:
+    /// Sites all along an edge at several times or, for the axis t, all over a tile of `size` pixels.
+    Boundary(const Probe& probe, Axis axis, int size);
+
+    Axis axis() const { return axis_; }
+    int size() const { return size_; }
+    std::size_t count() const { return sites_.size(); }
+    const std::vector<Site>& sites() const { return sites_; }
+
+    /// The sites whose number in this boundary `keep` accepts.
+    template <class Predicate>
+    Boundary where(Predicate keep) const {
+        std::vector<Site> kept;
+        for (std::size_t site = 0; site < count(); ++site) {
+            if (keep(site)) kept.push_back(sites_[site]);
+        }
+        return withSites(std::move(kept));
+    }
+    /// At most `limit` of the sites, from all over.
+    Boundary thinned(std::size_t limit) const;
+    /// The sites moved across the picture by `distance`, but not out of the tile. They stay on their lines.
+    Boundary shifted(double distance) const;
+    /// All the sites at the times at which `some` has one.
+    Boundary atTimesOf(const Boundary& some) const;
+
+    std::vector<Levels> at(double position) const;
+    std::vector<Levels> at(std::span<const RayPoint> points) const;
+    Crossing acrossLine(double position, double distance = hair) const;
+    Crossing acrossBorder(double distance = hair) const;
+
+    /// Whether the picture goes on past the border as it begins, at nearly all the sites.
+    bool repeats() const;
+
+private:
+    Boundary(const Probe* probe, Axis axis, int size, std::vector<Site> sites);
+    Boundary withSites(std::vector<Site> sites) const { return {probe_, axis_, size_, std::move(sites)}; }
+    std::vector<Levels> evaluate(std::span<const SamplePoint> points) const;
+
+    const Probe* probe_;
+    Axis axis_;
+    int size_;
+    std::vector<Site> sites_;
+};
+
+/// Whether `part` is at least `share` of `whole`, and is not nothing.
+inline bool isShare(std::size_t part, std::size_t whole, double share) {
+    return part > 0 && static_cast<double>(part) >= share * static_cast<double>(whole);
+}
+
+}  // namespace kiln::seams

@@ -1,0 +1,136 @@
+#include "golden/seams/fault.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <string_view>
+
+#include "golden/seams/places.hpp"
+#include "golden/wording.hpp"
+
+namespace kiln::seams {
+namespace {
+
+float sizeOf(const FaultySite& faulty) { return magnitude(faulty.step); }
+
+const FaultySite& worstSite(const Fault& fault) { return *std::ranges::max_element(fault.sites, {}, sizeOf); }
+
+// Whether the step is much the same wherever there is one, as that of a gradient is.
+bool isEven(const Fault& fault) {
+    const Levels worst = worstSite(fault).step;
+    return std::ranges::all_of(
+        fault.sites, [&](const FaultySite& other) { return magnitude(other.step - worst) < 0.25F * magnitude(worst); });
+}
+
+std::string extentText(const Fault& fault, Axis axis) {
+    constexpr int parts = 100000;
+    return fmt::format(fmt::runtime(axis == Axis::t ? "over {} of the tile" : "along {} of the edge"),
+                       percent(std::lround(fault.extent * parts), parts));
+}
+
+std::string symptom(const Fault& fault, Axis axis) {
+    const std::string levels = counted(std::lround(sizeOf(worstSite(fault))), "level");
+    const std::string extent = extentText(fault, axis);
+    const bool isTime = axis == Axis::t;
+    if (fault.cause == Cause::crease) {
+        return isTime ? fmt::format("the motion jerks when the loop restarts: its rate changes by up to {} per loop {}",
+                                    levels, extent)
+                      : fmt::format("{} meet in a crease: the slope changes by up to {} per tile {}", sidesOf(axis),
+                                    levels, extent);
+    }
+    if (fault.cause == Cause::missingEdge) {
+        return isTime ? fmt::format("a regular change of {} is missing when the loop restarts", levels)
+                      : fmt::format("the pattern's own edge of {} is missing where the {} meet", levels, sidesOf(axis));
+    }
+    return isTime ? fmt::format("the picture pops when the loop restarts, by up to {} {}", levels, extent)
+                  : fmt::format("{} differ by up to {} {}", sidesOf(axis), levels, extent);
+}
+
+std::string_view evidence(Cause cause, Axis axis) {
+    const bool isTime = axis == Axis::t;
+    switch (cause) {
+    case Cause::largerThanTwins:
+        return isTime ? ", more than at any cut within the loop" : ", more than at any edge inside the tile";
+    case Cause::biased:
+    case Cause::unlikeTwins: return isTime ? ", unlike the cuts within the loop" : ", unlike the edges inside the tile";
+    case Cause::offBeat: return ", out of step with the pattern";
+    default: return "";
+    }
+}
+
+std::string_view likelyCauseInTime(const Fault& fault) {
+    switch (fault.cause) {
+    case Cause::crease:
+        return "a bounce or a linear cross-fade; ease it, or move on a circle with sin and cos of 2 pi u_time";
+    case Cause::missingEdge:
+    case Cause::offBeat: return "a blink or a step that does not repeat a whole number of times in the loop";
+    case Cause::gradient: return "a fade that never returns, under a blink or a flash";
+    default: break;
+    }
+    if (fault.repeats) return "fract() of time around something that does not return to its start";
+    return "time that drives a drift, or a phase that is not a whole number of turns; use 2 pi n u_time, or scroll by "
+           "whole tiles";
+}
+
+std::string_view likelyCauseInSpace(const Fault& fault) {
+    switch (fault.cause) {
+    case Cause::crease:
+        return "a distance from the centre, half a sine or a mirror that is still changing at the edge; fade it out "
+               "before the edge, or use whole periods";
+    case Cause::missingEdge: return "an odd or fractional count of checks or stripes, so that the first and last merge";
+    case Cause::offBeat: return "a count of cells that is not whole, or a cell on the border whose id is not wrapped";
+    case Cause::gradient: return "a gradient under the pattern; make it rise and fall, as a cosine does";
+    default: break;
+    }
+    if (fault.extent < 0.25) return "a shape that the border cuts; wrap its distance, or draw it on both sides";
+    if (fault.repeats) return "fract() or mod() around something that does not itself wrap";
+    if (isEven(fault)) return "a gradient, or a frequency that is not a whole number of periods";
+    return "noise or cells whose lattice is not wrapped, or a scale, frequency or rotation that does not give whole "
+           "periods";
+}
+
+Check checkOf(Cause cause, Axis axis) {
+    if (axis == Axis::t) return cause == Cause::crease ? Check::loopCrease : Check::loop;
+    return cause == Cause::crease ? Check::crease : Check::seam;
+}
+
+std::array<int, 2> pixelOf(SamplePoint point, Axis axis, int size) {
+    const auto pixel = [&](float share) {
+        return std::min(static_cast<int>(share * static_cast<float>(size)), size - 1);
+    };
+    return {axis == Axis::u ? 0 : pixel(point.u), axis == Axis::v ? 0 : pixel(1 - point.v)};
+}
+
+}  // namespace
+
+Fault faultAt(Cause cause, const Boundary& whole, const Boundary& faulty, const Crossing& steps) {
+    Fault fault{.cause = cause,
+                .extent = static_cast<double>(faulty.count()) / static_cast<double>(whole.atTimesOf(faulty).count()),
+                .repeats = faulty.repeats()};
+    for (std::size_t site = 0; site < faulty.count(); ++site) {
+        fault.sites.push_back({faulty.sites()[site], steps.step(site)});
+    }
+    return fault;
+}
+
+Finding describeFault(const Fault& fault, Axis axis, const Probe& probe, int size) {
+    const FaultySite& worst = worstSite(fault);
+    Finding finding{.check = checkOf(fault.cause, axis),
+                    .axis = axis,
+                    .layer = probe.layer,
+                    .file = probe.file,
+                    .position = pixelOf(worst.site.point, axis, size),
+                    .frameSize = size,
+                    .levels = std::round(sizeOf(worst))};
+    if (probe.animated) finding.time = std::round(worst.site.point.t * 1e4) / 1e4;
+    if (fault.isDoubtful || finding.check == Check::loopCrease) finding.severity = Severity::warning;
+    finding.message =
+        fmt::format("{}{}. {} cause: {}", symptom(fault, axis), evidence(fault.cause, axis),
+                    fault.isDoubtful ? "The evidence is mixed, and this may be by design. Possible" : "Likely",
+                    axis == Axis::t ? likelyCauseInTime(fault) : likelyCauseInSpace(fault));
+    return finding;
+}
+
+}  // namespace kiln::seams
