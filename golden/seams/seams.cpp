@@ -27,7 +27,7 @@ Verdict judge(const Probe& probe, Axis axis, int size) {
 
     std::optional<Fault> fault = jumps ? judgeJump(boundary, jumping) : std::nullopt;
     if (!fault) fault = findMissingEdge(boundary);
-    if (!fault) fault = findCrease(boundary, near, wide);
+    if (!fault && !jumps) fault = findCrease(boundary, near, wide);
     const bool isExcused = !fault && jumps && !jumping.repeats();
     return {std::move(fault), isExcused};
 }
