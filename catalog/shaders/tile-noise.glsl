@@ -235,16 +235,20 @@ void addSide(inout Cell cell, float depth, vec2 normal, float rounding) {
     cell.normal = mix(cell.normal, normal, share);
 }
 
+// How far a row of sites is moved sideways. Staggered rows give cells six neighbours, and hide the square lattice.
+float rowStagger(float row, vec2 cells) { return 0.5 * float(wrapCell(ivec2(row), ivec2(cells)).y & 1) - 0.25; }
+
 // The Voronoi cell around a pixel, among the 4 by 4 nearest sites.
 Cell voronoiCell(vec2 uv, vec2 cells, float jitter, float rounding, uint salt) {
     vec2 p = uv * cells + 0.5;
-    vec2 first = floor(p) - 1.0;
     vec2 toSite[16];
     vec2 toOwn = vec2(9.0);
-    vec2 own = first;
+    vec2 own = vec2(0.0);
     for (int i = 0; i < 16; i++) {
-        vec2 site = first + vec2(i & 3, i >> 2);
-        toSite[i] = site - p + (cellRandom(site, cells, salt).xy - 0.5) * (0.85 * jitter);
+        float row = floor(p.y) + float(i >> 2) - 1.0;
+        vec2 inRow = p - vec2(rowStagger(row, cells), 0.0);
+        vec2 site = vec2(floor(inRow.x) + float(i & 3) - 1.0, row);
+        toSite[i] = site - inRow + (cellRandom(site, cells, salt).xy - 0.5) * (0.8 * jitter);
         bool nearer = dot(toSite[i], toSite[i]) < dot(toOwn, toOwn);
         toOwn = nearer ? toSite[i] : toOwn;
         own = nearer ? site : own;
@@ -256,6 +260,15 @@ Cell voronoiCell(vec2 uv, vec2 cells, float jitter, float rounding, uint salt) {
         addSide(cell, dot(apart, apart) < 1e-4 ? 4.0 : dot(toOwn + 0.5 * apart, normal), normal, rounding);
     }
     return cell;
+}
+
+const vec2 HEXAGON_PERIOD = vec2(1.0, 1.73205081);
+
+// The hexagon around p, as the offset from its centre. Hexagons are 1 wide, and a pair of rows spans 1 of p.y.
+vec2 hexagonOffset(vec2 p) {
+    vec2 even = wrapOffset(p) * HEXAGON_PERIOD;
+    vec2 odd = wrapOffset(p + 0.5) * HEXAGON_PERIOD;
+    return dot(even, even) < dot(odd, odd) ? even : odd;
 }
 
 // Coverage of a cell's face, `gap` in from its outline. It is 0 and flat on the outline, so that cells of different

@@ -1,9 +1,8 @@
 /*{
-  "DESCRIPTION": "Currents that never converge: stirred bands, combed strands, or the layers below seen through ripples.",
+  "DESCRIPTION": "Currents: stirred bands, combed strands, or the layers below seen through ripples.",
   "INPUTS": [
     {"NAME": "mode", "TYPE": "long", "DEFAULT": 0, "MIN": 0, "MAX": 2, "VALUES": [0, 1, 2],
-     "LABELS": ["stirred", "strands", "refraction"],
-     "DESCRIPTION": "What the current acts on."},
+     "LABELS": ["stirred", "strands", "refraction"], "DESCRIPTION": "What the current acts on."},
     {"NAME": "scale", "TYPE": "float", "DEFAULT": 3, "MIN": 1, "MAX": 16, "DESCRIPTION": "Eddies across the tile."},
     {"NAME": "strength", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 1,
      "DESCRIPTION": "How far the current carries things."},

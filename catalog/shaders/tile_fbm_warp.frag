@@ -11,9 +11,8 @@
      "DESCRIPTION": "Strength of each level against the one before."},
     {"NAME": "warp", "TYPE": "float", "DEFAULT": 0.4, "MIN": 0, "MAX": 1.5,
      "DESCRIPTION": "How far the noise is bent, in features."},
-    {"NAME": "mode", "TYPE": "long", "DEFAULT": 0, "MIN": 0, "MAX": 3, "VALUES": [0, 1, 2, 3],
-     "LABELS": ["smooth", "billows", "ridges", "marble"],
-     "DESCRIPTION": "The shape of the noise."},
+    {"NAME": "mode", "TYPE": "long", "DEFAULT": 0, "MIN": 0, "MAX": 4, "VALUES": [0, 1, 2, 3, 4],
+     "LABELS": ["smooth", "billows", "ridges", "marble", "clouds"], "DESCRIPTION": "The shape of the noise."},
     {"NAME": "contrast", "TYPE": "float", "DEFAULT": 1, "MIN": 0, "MAX": 3,
      "DESCRIPTION": "How much of the palette the noise spans."},
     {"NAME": "relief", "TYPE": "float", "DEFAULT": 0, "MIN": 0, "MAX": 2, "DESCRIPTION": "Strength of the lighting."},
@@ -44,7 +43,7 @@ uniform vec2 u_fade, u_range;
 
 vec3 colorOf(float tone) { return u_intensity * paletteColor(u_palette, u_range, tone); }
 
-const int BILLOWS = 1, RIDGES = 2, MARBLE = 3;
+const int BILLOWS = 1, RIDGES = 2, MARBLE = 3, CLOUDS = 4;
 
 void main() {
     vec2 cells = cellCount(u_scale, u_stretch);
@@ -52,8 +51,10 @@ void main() {
     uint salt = saltOf(u_seed, u_variant);
 
     Warp warp = tileWarp(v_uv, float(u_slant), Fractal(cells, min(u_octaves, 3), 0.45, pixel, salt), u_warp);
-    float fold = u_mode == BILLOWS ? 1.0 : u_mode == RIDGES ? -1.0 : 0.0;
-    vec3 field = foldedFbm(warp.uv, Fractal(cells, u_octaves, u_gain, pixel, salt), fold, orbit(u_time, u_motion));
+    Fractal fractal = Fractal(cells, u_octaves, u_gain, pixel, salt);
+    float fold = u_mode == BILLOWS || u_mode == CLOUDS ? 1.0 : u_mode == RIDGES ? -1.0 : 0.0;
+    vec2 sway = orbit(u_time, u_motion);
+    vec3 field = foldedFbm(warp.uv, fractal, fold, sway);
     if (u_mode == MARBLE) {
         vec2 vein = unitCircle(1.5 * field.x);
         field = 0.6 * vec3(vein.y, 3.0 * vein.x * field.yz);
@@ -61,6 +62,12 @@ void main() {
 
     float height = 0.5 + 0.5 * u_contrast * field.x;
     float tone = height;
-    if (u_relief > 0.0) tone += u_relief * lightOn(field.yz * warp.jacobian * (0.3 / max(cells.x, cells.y)));
+    if (u_relief > 0.0 && u_mode == CLOUDS) {
+        // Vapour has no surface to light: it is dark where more of it lies towards the sun.
+        fractal.octaves = min(u_octaves, 3);
+        tone += 0.5 * u_relief * (field.x - foldedFbm(warp.uv + 0.12 * TO_LIGHT / cells, fractal, fold, sway).x);
+    } else if (u_relief > 0.0) {
+        tone += u_relief * lightOn(field.yz * warp.jacobian * (0.3 / max(cells.x, cells.y)));
+    }
     outColor = premultiplied(colorOf(tone), fadeIn(u_fade, saturated(height)));
 }

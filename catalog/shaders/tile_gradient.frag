@@ -2,8 +2,7 @@
   "DESCRIPTION": "Broad washes of colour and light: bands, pools, a mesh of tones, or shafts.",
   "INPUTS": [
     {"NAME": "mode", "TYPE": "long", "DEFAULT": 0, "MIN": 0, "MAX": 3, "VALUES": [0, 1, 2, 3],
-     "LABELS": ["bands", "pools", "mesh", "shafts"],
-     "DESCRIPTION": "The shape of the wash."},
+     "LABELS": ["bands", "pools", "mesh", "shafts"], "DESCRIPTION": "The shape of the wash."},
     {"NAME": "waves", "TYPE": "point2D", "DEFAULT": [0, 1], "MIN": [-16, -16], "MAX": [16, 16],
      "DESCRIPTION": "Periods across and up the tile, rounded to whole ones."},
     {"NAME": "offset", "TYPE": "float", "DEFAULT": 0, "MIN": 0, "MAX": 1,

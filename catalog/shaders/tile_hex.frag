@@ -2,8 +2,7 @@
   "DESCRIPTION": "A honeycomb, whole or cut into cubes or triangles, as lines or as tiles.",
   "INPUTS": [
     {"NAME": "mode", "TYPE": "long", "DEFAULT": 0, "MIN": 0, "MAX": 2, "VALUES": [0, 1, 2],
-     "LABELS": ["hexagons", "cubes", "triangles"],
-     "DESCRIPTION": "How each hexagon is cut."},
+     "LABELS": ["hexagons", "cubes", "triangles"], "DESCRIPTION": "How each hexagon is cut."},
     {"NAME": "style", "TYPE": "long", "DEFAULT": 1, "MIN": 0, "MAX": 1, "VALUES": [0, 1], "LABELS": ["lines", "tiles"],
      "DESCRIPTION": "Whether the lines or the faces between them are drawn."},
     {"NAME": "scale", "TYPE": "float", "DEFAULT": 7, "MIN": 1, "MAX": 40,
@@ -51,32 +50,26 @@ vec3 colorOf(float tone) { return u_intensity * paletteColor(u_palette, u_range,
 
 const int HEXAGONS = 0, CUBES = 1;
 const int LINES = 0;
-const float ROW_HEIGHT = 0.8660254;
-
-// The hexagon around p, as the offset from its centre and its place on a lattice of half columns and whole rows.
-void findHexagon(vec2 p, out vec2 offset, out vec2 id) {
-    const vec2 PAIR = vec2(1.0, 2.0 * ROW_HEIGHT);
-    vec2 even = wrapOffset(p) * PAIR;
-    vec2 odd = wrapOffset(p + 0.5) * PAIR;
-    offset = dot(even, even) < dot(odd, odd) ? even : odd;
-    id = floor(2.0 * (p - offset / PAIR) + 0.5);
-}
 
 // The hexagon, or the wedge of it that holds the pixel; `facing` is the way that the wedge points.
 Cell hexCell(vec2 cells, float rounding, uint salt, out vec2 facing) {
-    vec2 offset, id;
-    findHexagon(v_uv * cells * vec2(1.0, 0.5) + vec2(0.19, 0.11), offset, id);
+    // Shifted, so that no joint runs along the tile's edge.
+    vec2 p = v_uv * cells * vec2(1.0, 0.5) + vec2(0.19, 0.11);
+    vec2 offset = hexagonOffset(p);
+    vec2 id = floor(2.0 * (p - offset / HEXAGON_PERIOD) + 0.5);
 
     float wedges = u_mode == HEXAGONS ? 1.0 : u_mode == CUBES ? 3.0 : 6.0;
-    float wedge = floor(fract(turnsOf(offset) - 1.0 / 12.0) * wedges);
+    float wedge = min(floor(fract(turnsOf(offset) - 1.0 / 12.0) * wedges), wedges - 1.0);
     float start = wedge / wedges + 1.0 / 12.0;
     facing = unitCircle(start + 0.5 / wedges);
 
-    Cell cell = openCell(offset, cellRandom(id, cells * vec2(2.0, 1.0), salt + (u_mode == CUBES ? 0u : uint(min(wedge, wedges - 1.0)))));
+    // The three faces of a cube share its tone.
+    if (u_mode != CUBES) salt += uint(wedge);
+    Cell cell = openCell(offset, cellRandom(id, cells * vec2(2.0, 1.0), salt));
     vec2 normal = vec2(1.0, 0.0);
     for (int side = 0; side < 6; side++) {
         addSide(cell, 0.5 - dot(offset, normal), normal, rounding);
-        normal = rotated(normal, vec2(0.5, ROW_HEIGHT));
+        normal = rotated(normal, 0.5 * HEXAGON_PERIOD);
     }
     if (u_mode != HEXAGONS) {
         vec2 first = unitCircle(start - 0.25);
@@ -88,7 +81,7 @@ Cell hexCell(vec2 cells, float rounding, uint salt, out vec2 facing) {
 }
 
 void main() {
-    vec2 cells = inGroups(vec2(1.0, 1.0 / ROW_HEIGHT) * cellCount(u_scale, 1.0), vec2(1.0, 2.0));
+    vec2 cells = inGroups(vec2(1.0, 2.0 / HEXAGON_PERIOD.y) * cellCount(u_scale, 1.0), vec2(1.0, 2.0));
     uint salt = saltOf(u_seed, u_variant);
     float pixel = pixelSize(u_resolution) * cells.x;
     vec2 facing;
@@ -100,8 +93,10 @@ void main() {
     } else {
         float light = bevelLight(cell, u_gap, u_bevel) + 0.15 * dot(cell.offset, TO_LIGHT);
         if (u_mode == CUBES) light = 0.3 * light + 0.5 * dot(facing, TO_LIGHT);
-        float tone = 0.5 + u_variation * (cell.random.x - 0.5) + u_relief * light + orbit(u_time + cell.random.y, u_pulse).x;
-        float alpha = faceCoverage(cell, u_gap, pixel) * (1.0 - u_hollow * smoothstep(0.0, u_bevel, cell.edge - u_gap));
+        float tone = 0.5 + u_variation * (cell.random.x - 0.5) + u_relief * light;
+        tone += orbit(u_time + cell.random.y, u_pulse).x;
+        float alpha = faceCoverage(cell, u_gap, pixel);
+        alpha *= 1.0 - u_hollow * smoothstep(0.0, u_bevel, cell.edge - u_gap);
         outColor = premultiplied(colorOf(tone), alpha * step(cell.random.w, u_density));
     }
 }

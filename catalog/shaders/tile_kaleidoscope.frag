@@ -48,7 +48,6 @@ uniform vec2 u_fade, u_range;
 vec3 colorOf(float tone) { return u_intensity * paletteColor(u_palette, u_range, tone); }
 
 const int SQUARES = 0, HEXAGONS = 1;
-const float ROW_HEIGHT = 0.8660254;
 
 // Reflects p into the first wedge of a fan of mirrors.
 vec2 folded(vec2 p, float mirrors) {
@@ -101,11 +100,8 @@ void main() {
     if (u_mode == SQUARES) {
         outColor = ornament(folded(wrapOffset(v_uv * cells + SHIFT), 4.0), 0.0, pixel, salt);
     } else if (u_mode == HEXAGONS) {
-        const vec2 PAIR = vec2(1.0, 2.0 * ROW_HEIGHT);
-        vec2 p = v_uv * cellCount(cells.x, 0.5 / ROW_HEIGHT) + SHIFT;
-        vec2 even = wrapOffset(p) * PAIR;
-        vec2 odd = wrapOffset(p + 0.5) * PAIR;
-        outColor = ornament(folded(dot(even, even) < dot(odd, odd) ? even : odd, 6.0), 0.0, pixel, salt);
+        vec2 offset = hexagonOffset(v_uv * cellCount(cells.x, 1.0 / HEXAGON_PERIOD.y) + SHIFT);
+        outColor = ornament(folded(offset, 6.0), 0.0, pixel, salt);
     } else {
         outColor = rosettes(cells, pixel, salt);
     }

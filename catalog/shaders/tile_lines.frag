@@ -88,7 +88,8 @@ Cell course(vec2 p, Lattice lattice) {
     vec4 rowRandom = cellRandom(vec2(0.0, row), lattice.cells, lattice.salt + 1u);
     if (u_mode == STRIPES) return box(vec2(0.0, fract(p.y) - 0.5), vec2(4.0, 1.0), rowRandom, lattice.rounding);
     p.x += u_mode == BRICKS ? fract(0.5 * row) : u_mode == PLANKS ? rowRandom.x : 0.0;
-    return box((fract(p) - 0.5) * lattice.size, lattice.size, cellRandom(floor(p), lattice.cells, lattice.salt), lattice.rounding);
+    vec4 random = cellRandom(floor(p), lattice.cells, lattice.salt);
+    return box((fract(p) - 0.5) * lattice.size, lattice.size, random, lattice.rounding);
 }
 
 // A cell cut in two at random, up to three times.
@@ -169,7 +170,7 @@ Cell circuit(vec2 p, Lattice lattice) {
         offset -= along * saturated(dot(offset, along) / max(dot(along, along), 1.0));
         // A trace ends in a pad.
         float depth = max(length(offset) - (along == vec2(0.0) ? 0.16 : 0.0), 0.0);
-        addSide(cell, depth, -directionOf(offset), 1e-3);
+        addSide(cell, depth, -directionOf(offset), min(lattice.rounding, 0.05));
     }
     return cell;
 }
@@ -184,13 +185,17 @@ Cell patternCell(vec2 p, Lattice lattice) {
 
 float tileTone(Cell cell, vec2 uv, vec2 p, Lattice lattice) {
     float tone = 0.5 + u_variation * (cell.random.x - 0.5) + u_relief * bevelLight(cell, u_gap, u_bevel);
-    if (u_rings > 0.0) tone -= 0.2 * cos(TAU * u_rings * (u_mode == SCALES ? 0.5 - length(cell.offset) : cell.edge - u_gap));
+    if (u_rings > 0.0) {
+        float inset = u_mode == SCALES ? 0.5 - length(cell.offset) : cell.edge - u_gap;
+        tone -= 0.2 * cos(TAU * u_rings * inset);
+    }
     if (u_grain > 0.0) {
         // Long tiles get the long grain of wood.
         bool wooden = u_mode == PLANKS || u_mode == PARQUET || u_mode == STRIPES;
         vec2 cells = lattice.cells * (u_mode == PARQUET ? vec2(1.0, 10.0) : wooden ? vec2(2.0, 5.0) : vec2(3.0));
         vec2 at = (u_mode == PARQUET && slatsStandUpright(p) ? uv.yx : uv) + cell.random.yz;
-        tone += 0.5 * u_grain * tileFbm(at, Fractal(cells, 4, 0.7, pixelSize(u_resolution), lattice.salt), vec2(0.0)).x;
+        Fractal grain = Fractal(cells, 4, 0.7, pixelSize(u_resolution), lattice.salt);
+        tone += 0.5 * u_grain * tileFbm(at, grain, vec2(0.0)).x;
     }
     return tone + orbit(u_time + cell.random.y, u_pulse).x;
 }

@@ -71,13 +71,15 @@ void addSpiral(inout Swirl swirl, Spot spot, float cellPixel) {
     if (u_spin != 0) phase += float(u_spin) * u_time;
     float wave = cos(TAU * phase);
 
-    if (u_mode == GALAXIES || u_mode == WHIRLPOOLS) {
-        float crest = u_mode == GALAXIES ? mix(0.8, 0.15 + squared(0.5 + 0.5 * wave), smoothstep(0.0, 0.3, radius)) : wave * smoothstep(0.0, 0.2, radius);
-        swirl.arms += window * crest;
+    if (u_mode == GALAXIES) {
+        swirl.arms += window * mix(0.8, 0.15 + squared(0.5 + 0.5 * wave), smoothstep(0.0, 0.3, radius));
+    } else if (u_mode == WHIRLPOOLS) {
+        swirl.arms += window * wave * smoothstep(0.0, 0.2, radius);
     } else {
         float blur = arms * cellPixel / size * (TAU * abs(u_twist) + 1.0 / (radius + 0.02));
         float taper = smoothstep(0.6, 1.0, radius) * 1.2;
-        swirl.arms += present * inside(wave - taper, blur) * smoothstep(0.0, 0.06, radius) * (1.0 - smoothstep(0.9, 1.0, radius));
+        float ends = smoothstep(0.0, 0.06, radius) - smoothstep(0.9, 1.0, radius);
+        swirl.arms += present * ends * inside(wave - taper, blur);
     }
     swirl.core += window / (1.0 + 70.0 * radius * radius);
     swirl.drag += rotated(spot.offset, unitCircle(-0.45 * u_twist * window)) - spot.offset;
@@ -93,7 +95,8 @@ void main() {
         addSpiral(swirl, nearbySpot(v_uv, corner, cells, u_jitter, u_size, salt), pixel * cells.x);
     }
     Fractal fractal = Fractal(cells * (u_mode == GALAXIES ? 10.0 : 3.0), 4, 0.6, 1.5 * pixel, salt + 8u);
-    float dust = u_grain * tileFbm(v_uv + swirl.drag * (u_mode == GALAXIES ? 0.25 : 1.0) / cells, fractal, orbit(u_time, u_motion)).x;
+    vec2 dragged = v_uv + swirl.drag * (u_mode == GALAXIES ? 0.25 : 1.0) / cells;
+    float dust = u_grain * tileFbm(dragged, fractal, orbit(u_time, u_motion)).x;
 
     float tone, alpha;
     if (u_mode == GALAXIES) {

@@ -2,8 +2,7 @@
   "DESCRIPTION": "Round things scattered over the tile: suns, ripples, craters and dials.",
   "INPUTS": [
     {"NAME": "mode", "TYPE": "long", "DEFAULT": 0, "MIN": 0, "MAX": 3, "VALUES": [0, 1, 2, 3],
-     "LABELS": ["suns", "ripples", "craters", "dials"],
-     "DESCRIPTION": "What is drawn at each centre."},
+     "LABELS": ["suns", "ripples", "craters", "dials"], "DESCRIPTION": "What is drawn at each centre."},
     {"NAME": "scale", "TYPE": "float", "DEFAULT": 2, "MIN": 1, "MAX": 24,
      "DESCRIPTION": "Cells across the tile; each holds at most one centre per sheet."},
     {"NAME": "sheets", "TYPE": "long", "DEFAULT": 1, "MIN": 1, "MAX": 4,
@@ -61,30 +60,43 @@ struct Polar {
 vec2 sun(Polar at) {
     float rays = wholePeriods(u_rays);
     vec2 sway = orbit(u_time + at.random.y, 0.3 * u_motion);
-    float beams = cos(TAU * (rays * at.turns + at.random.z)) * (0.6 + sway.x) + cos(TAU * (wholePeriods(0.62 * rays) * at.turns + at.random.y)) * (0.5 + sway.y);
-    float light = bump(at.radius) * (1.0 + 0.45 * beams * smoothstep(0.02, 0.35, at.radius)) * 1.2 / (1.0 + 22.0 * at.radius * at.radius);
+    // Two fans with different counts, so that no two rays are alike.
+    vec2 fans = cos(TAU * (vec2(rays, wholePeriods(0.625 * rays)) * at.turns + at.random.zy));
+    float beams = 1.0 + 0.45 * dot(fans, 0.55 + sway) * smoothstep(0.02, 0.35, at.radius);
+    float light = 1.2 * beams * bump(at.radius) / (1.0 + 22.0 * squared(at.radius));
     return vec2(light, 1.4 * light);
 }
 
-// Rings that spread from a drop and die away.
+float crestAt(float radius, float pixel) { return sin(TAU * u_rings * radius) * resolved(vec2(u_rings), pixel); }
+
+// Rings that spread from a drop and die away, or a disc of still ones.
 vec2 ripple(Polar at) {
-    float age = u_motion > 0.0 ? fract(u_time + at.random.y) : 0.5;
-    float behind = at.radius - 0.75 * age;
-    float envelope = u_motion > 0.0 ? bump(behind * 3.0) * bump(2.0 * age - 1.0) * bump(at.radius) : 1.0 - smoothstep(0.85, 1.0, at.radius);
-    float crest = sin(TAU * u_rings * behind) * resolved(vec2(u_rings), at.pixel);
-    return vec2(0.5 + 0.5 * crest, envelope * (u_motion > 0.0 ? 1.6 * crest * crest : 1.0));
+    if (u_motion == 0.0) return vec2(0.5 + 0.5 * crestAt(at.radius, at.pixel), 1.0 - smoothstep(0.9, 1.0, at.radius));
+    float age = fract(u_time + at.random.y);
+    float ahead = at.radius - 0.75 * age;
+    float crest = crestAt(ahead, at.pixel);
+    return vec2(0.5 + 0.5 * crest, 1.6 * squared(crest) * bump(3.0 * ahead) * bump(2.0 * age - 1.0) * bump(at.radius));
 }
 
 // A bowl inside a raised rim.
 vec2 crater(Polar at) {
-    float rim = 0.58 + 0.015 * cos(TAU * (5.0 * at.turns + at.random.z)) + 0.012 * cos(TAU * (3.0 * at.turns + at.random.y));
-    float bowl = inside(rim - at.radius, 0.05 + at.pixel);
+    float rim = 0.58 + dot(vec2(0.015, 0.012), cos(TAU * (vec2(5.0, 3.0) * at.turns + at.random.zy)));
+    float bowl = inside(rim - at.radius, min(0.05 + at.pixel, 0.35));
     float apron = squared(saturated((1.0 - at.radius) / (1.0 - rim)));
     float slope = mix(-0.8 * apron, 1.4 * squared(at.radius / rim), bowl);
     return vec2(0.55 - 0.17 * bowl + lightOn(slope * directionOf(at.p)), mix(1.5 * apron, 1.0, bowl));
 }
 
-// Circles broken into arcs, inside a band of ticks.
+// Ticks between two thin circles.
+float bezel(Polar at) {
+    float rays = wholePeriods(u_rays);
+    float fromMiddle = abs(at.radius - 0.89);
+    float toTick = rays > 0.0 ? abs(wrapOffset(vec2(rays * at.turns)).x) * TAU / rays : 1.0;
+    float toLine = min(abs(fromMiddle - 0.05), max(toTick, fromMiddle - 0.05));
+    return lineCoverage(toLine, 0.007, 0.0, at.pixel) * (1.0 - smoothstep(0.97, 1.0, at.radius));
+}
+
+// Circles broken into arcs, inside a bezel.
 vec2 dial(Polar at) {
     float rings = wholePeriods(u_rings);
     float ring = floor(at.radius * 1.2 * rings);
@@ -94,23 +106,28 @@ vec2 dial(Polar at) {
     float band = inside(width - across, min(at.pixel * rings, 0.3)) * step(ring, rings - 0.5);
     float swing = orbit(u_time + random.y, 0.04 * u_motion).x;
     float sectors = 1.0 + floor(3.0 * random.z);
-    float arc = inside(cos(TAU * (sectors * (at.turns + swing) + random.w)) + 0.7, min(sectors * at.pixel / (at.radius + 1e-3), 1.0) + 1e-3);
-    float rays = wholePeriods(u_rays);
-    float ticks = inside(cos(TAU * rays * at.turns) - 0.6, rays * at.pixel + 1e-3) * bump((at.radius - 0.91) * 16.0);
-    return vec2(1.0 - at.radius, band * arc * smoothstep(0.0, 0.05, at.radius) + ticks);
+    float sweep = cos(TAU * (sectors * (at.turns + swing) + random.w));
+    float arc = inside(sweep + 0.7, min(sectors * at.pixel / (at.radius + 1e-3), 1.0));
+    return vec2(1.0 - at.radius, band * arc * smoothstep(0.0, 0.05, at.radius) + bezel(at));
+}
+
+vec2 burstAt(Polar at) {
+    if (u_mode == SUNS) return sun(at);
+    if (u_mode == RIPPLES) return ripple(at);
+    return u_mode == CRATERS ? crater(at) : dial(at);
 }
 
 void main() {
     uint salt = saltOf(u_seed, u_variant);
     vec4 sum = vec4(0.0);
     for (int sheet = 0; sheet < u_sheets; sheet++) {
-        vec2 cells = cellCount(u_scale * (1.0 + 0.9 * float(sheet * sheet + sheet) * 0.5), 1.0);
+        vec2 cells = cellCount(u_scale * (1.0 + 0.5 * float(sheet * sheet + sheet)), 1.0);
         for (int corner = 0; corner < 4; corner++) {
             Spot spot = nearbySpot(v_uv, corner, cells, u_jitter, u_size, salt + uint(sheet));
             float radius = u_size * (1.0 - u_variation * spot.random.x);
             vec2 p = spot.offset / radius;
             Polar at = Polar(p, length(p), turnsOf(p), pixelSize(u_resolution) * cells.x / radius, spot.random);
-            vec2 burst = u_mode == SUNS ? sun(at) : u_mode == RIPPLES ? ripple(at) : u_mode == CRATERS ? crater(at) : dial(at);
+            vec2 burst = burstAt(at);
             sum = over(premultiplied(colorOf(burst.x), burst.y * step(spot.random.w, u_density)), sum);
         }
     }

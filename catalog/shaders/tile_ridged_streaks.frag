@@ -2,8 +2,7 @@
   "DESCRIPTION": "Long ridges: filaments, dunes, rolling waves, auroras and layered hills.",
   "INPUTS": [
     {"NAME": "mode", "TYPE": "long", "DEFAULT": 0, "MIN": 0, "MAX": 4, "VALUES": [0, 1, 2, 3, 4],
-     "LABELS": ["filaments", "dunes", "waves", "curtains", "strata"],
-     "DESCRIPTION": "What the ridges are drawn as."},
+     "LABELS": ["filaments", "dunes", "waves", "curtains", "strata"], "DESCRIPTION": "What the ridges are drawn as."},
     {"NAME": "scale", "TYPE": "float", "DEFAULT": 2, "MIN": 1, "MAX": 16, "DESCRIPTION": "Bends along a ridge."},
     {"NAME": "stretch", "TYPE": "float", "DEFAULT": 2, "MIN": 0.1, "MAX": 16,
      "DESCRIPTION": "Length of a bend over its height."},
@@ -65,7 +64,8 @@ float filaments(Warp warp, Fractal fractal, vec2 sway) {
     for (int strand = 0; strand < 3; strand++) {
         vec3 field = tileFbm(warp.uv, fractal, sway);
         float blurred = softAbs(width, fractal.pixel * length(field.yz * warp.jacobian));
-        light += strength * sqrt(width * blurred) / softAbs(field.x, blurred) * inside(tileNoise(warp.uv, fractal.cells, fractal.salt + 7u, sway).x + 0.3, 0.8);
+        float vigour = inside(tileNoise(warp.uv, fractal.cells, fractal.salt + 7u, sway).x + 0.3, 0.8);
+        light += strength * vigour * sqrt(width * blurred) / softAbs(field.x, blurred);
         strength *= 0.55;
         fractal.salt += 8u;
     }
@@ -75,14 +75,16 @@ float filaments(Warp warp, Fractal fractal, vec2 sway) {
 // A long lit slope, then a crest, then a slip face in shade.
 float dune(Ridge ridge, float grain) {
     const float CREST = 0.62;
-    float lit = 0.42 + 0.45 * smoothstep(0.0, CREST + 0.2, ridge.across) + 0.3 * grain * bump(ridge.across / CREST * 2.0 - 1.0);
+    float lit = 0.42 + 0.45 * smoothstep(0.0, CREST + 0.2, ridge.across);
+    lit += 0.3 * grain * bump(ridge.across / CREST * 2.0 - 1.0);
     float shade = mix(0.08, 0.42, smoothstep(CREST - 0.1, 1.0, ridge.across));
     return mix(lit, shade, inside(ridge.across - CREST, min(ridge.blur + 0.3 * (1.0 - u_sharpness), 0.35)));
 }
 
 float wave(Ridge ridge, float grain) {
     float swell = 0.5 - 0.5 * cos(TAU * ridge.across);
-    return 0.15 + 0.3 * swell + (0.35 + grain) * exp((swell - 1.0) * mix(2.0, 40.0, squared(u_sharpness))) + 0.2 * grain;
+    float crest = exp((swell - 1.0) * mix(2.0, 40.0, squared(u_sharpness)));
+    return 0.15 + 0.3 * swell + (0.35 + grain) * crest + 0.2 * grain;
 }
 
 // A bright hem with rays that fade upwards.
@@ -96,13 +98,15 @@ float stratum(Ridge ridge, float grain, float ridges, uint salt) {
     float below = cellRandom(vec2(0.0, ridge.index - 1.0), vec2(ridges), salt).x;
     float own = cellRandom(vec2(0.0, ridge.index), vec2(ridges), salt).x;
     float shading = 0.45 * u_sharpness;
-    return 0.25 + mix(0.5 * below + 0.5 * shading, 0.5 * own + shading * (ridge.across - 0.5), pastEdge(ridge)) + 0.3 * grain;
+    float sheet = mix(0.5 * below + shading, 0.5 * own + shading * ridge.across, pastEdge(ridge));
+    return 0.25 + sheet - 0.5 * shading + 0.3 * grain;
 }
 
 float ridgeTone(Fractal fractal, vec2 sway) {
     float ridges = cellCount(u_ridges, 1.0).x;
     Warp sheared = tileWarp(v_uv, float(u_slant), fractal, 0.0);
-    vec3 phase = vec3(ridges * sheared.uv.y, 0.0, ridges) + u_warp * tileFbm(sheared.uv, fractal, sway);
+    // Shifted, so that no ridge's edge runs along the tile's.
+    vec3 phase = vec3(ridges * sheared.uv.y + 0.21, 0.0, ridges) + u_warp * tileFbm(sheared.uv, fractal, sway);
     if (u_travel != 0 && u_mode <= CURTAINS) phase.x -= float(u_travel) * u_time;
     float blur = min(1.5 * fractal.pixel * length(phase.yz * sheared.jacobian) + 1e-3, 0.5);
     Ridge ridge = Ridge(floor(phase.x), fract(phase.x), blur);
@@ -116,12 +120,13 @@ float ridgeTone(Fractal fractal, vec2 sway) {
 
     if (u_mode == DUNES) return dune(ridge, grain);
     if (u_mode == WAVES) return wave(ridge, grain);
-    if (rays) return curtain(ridge, grain) * inside(tileNoise(v_uv, vec2(2.0, 3.0), fractal.salt + 12u, sway).x + 0.2, 0.8);
-    return stratum(ridge, grain, ridges, fractal.salt);
+    if (!rays) return stratum(ridge, grain, ridges, fractal.salt);
+    return curtain(ridge, grain) * inside(tileNoise(v_uv, vec2(2.0, 3.0), fractal.salt + 12u, sway).x + 0.2, 0.8);
 }
 
 void main() {
-    Fractal fractal = Fractal(cellCount(u_scale, u_stretch), u_octaves, 0.42, pixelSize(u_resolution), saltOf(u_seed, u_variant));
+    uint salt = saltOf(u_seed, u_variant);
+    Fractal fractal = Fractal(cellCount(u_scale, u_stretch), u_octaves, 0.42, pixelSize(u_resolution), salt);
     vec2 sway = orbit(u_time, u_motion);
     float tone;
     if (u_mode == FILAMENTS) {

@@ -36,7 +36,8 @@ vec3 colorOf(float tone) { return u_intensity * paletteColor(u_palette, u_range,
 void main() {
     float tone = u_tone + orbit(u_time, u_pulse).y;
     if (u_grain > 0.0) {
-        Fractal grain = Fractal(cellCount(u_scale, u_stretch), 2, 0.8, pixelSize(u_resolution), saltOf(u_seed, u_variant));
+        uint salt = saltOf(u_seed, u_variant);
+        Fractal grain = Fractal(cellCount(u_scale, u_stretch), 2, 0.8, pixelSize(u_resolution), salt);
         tone += 0.5 * u_grain * tileFbm(v_uv, grain, vec2(0.0)).x;
     }
     outColor = premultiplied(colorOf(tone), 1.0);

@@ -66,7 +66,7 @@ void main() {
 
     vec4 sum = vec4(0.0);
     for (int sheet = 0; sheet < u_sheets; sheet++) {
-        float depth = 1.0 + 0.7 * float(sheet);
+        float depth = 1.0 + 0.75 * float(sheet);
         vec2 cells = cellCount(u_scale * depth, 1.0);
         float pixel = pixelSize(u_resolution) * cells.x;
         float light = 0.0;
@@ -80,7 +80,8 @@ void main() {
                 brightness *= bump(2.0 * age - 1.0);
             }
             brightness *= 1.0 - 0.5 * u_twinkle + orbit(u_time + 7.0 * spot.random.y, 0.5 * u_twinkle).x;
-            float shine = brightness * pointLight(spot.offset, u_size * mix(0.4, 1.0, squared(spot.random.x)), extent, pixel);
+            float radius = u_size * mix(0.4, 1.0, squared(spot.random.x));
+            float shine = brightness * pointLight(spot.offset, radius, extent, pixel);
             light += shine;
             tones += shine * spot.random.z;
         }

@@ -61,7 +61,9 @@ vec3 heightAt(vec2 uv) {
     Warp warp = tileWarp(uv, 0.0, Fractal(cells, 1, 0.5, pixel, salt), u_warp);
     vec2 sway = orbit(u_time, u_motion);
     vec3 field = tileFbm(warp.uv, Fractal(cells, u_puff == 1 ? 1 : u_octaves, 0.45, pixel, salt), sway);
-    if (u_puff == 1) field += 0.3 * foldedFbm(warp.uv, Fractal(2.0 * cells, u_octaves, 0.45, pixel, salt + 8u), 1.0, sway);
+    if (u_puff == 1) {
+        field += 0.3 * foldedFbm(warp.uv, Fractal(2.0 * cells, u_octaves, 0.45, pixel, salt + 8u), 1.0, sway);
+    }
     return vec3(0.5 + 0.5 * field.x, 0.5 * field.yz * warp.jacobian);
 }
 

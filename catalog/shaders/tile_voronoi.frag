@@ -1,9 +1,8 @@
 /*{
-  "DESCRIPTION": "Irregular cells with clear joints: cobbles, floes, crystals, glass and living tissue.",
+  "DESCRIPTION": "Irregular cells with clear joints: cobbles, floes, crystals, glass, living tissue and agates.",
   "INPUTS": [
-    {"NAME": "mode", "TYPE": "long", "DEFAULT": 0, "MIN": 0, "MAX": 3, "VALUES": [0, 1, 2, 3],
-     "LABELS": ["stones", "crystals", "panes", "tissue"],
-     "DESCRIPTION": "How a cell is shaded."},
+    {"NAME": "mode", "TYPE": "long", "DEFAULT": 0, "MIN": 0, "MAX": 4, "VALUES": [0, 1, 2, 3, 4],
+     "LABELS": ["stones", "crystals", "panes", "tissue", "agates"], "DESCRIPTION": "How a cell is shaded."},
     {"NAME": "scale", "TYPE": "float", "DEFAULT": 6, "MIN": 1, "MAX": 32, "DESCRIPTION": "Cells across the tile."},
     {"NAME": "stretch", "TYPE": "float", "DEFAULT": 1, "MIN": 0.25, "MAX": 4,
      "DESCRIPTION": "Width of a cell over its height."},
@@ -16,7 +15,7 @@
     {"NAME": "rounding", "TYPE": "float", "DEFAULT": 0.1, "MIN": 0, "MAX": 0.4,
      "DESCRIPTION": "Radius of the corners, in cells."},
     {"NAME": "bevel", "TYPE": "float", "DEFAULT": 0.15, "MIN": 0.01, "MAX": 0.6,
-     "DESCRIPTION": "Width of the bevel, in cells."},
+     "DESCRIPTION": "Width of the bevel, or of an agate's bands, in cells."},
     {"NAME": "relief", "TYPE": "float", "DEFAULT": 0.6, "MIN": 0, "MAX": 1.5,
      "DESCRIPTION": "Strength of the lighting."},
     {"NAME": "variation", "TYPE": "float", "DEFAULT": 0.4, "MIN": 0, "MAX": 1,
@@ -50,7 +49,7 @@ uniform vec2 u_range;
 
 vec3 colorOf(float tone) { return u_intensity * paletteColor(u_palette, u_range, tone); }
 
-const int STONES = 0, CRYSTALS = 1, PANES = 2;
+const int STONES = 0, CRYSTALS = 1, PANES = 2, TISSUE = 3;
 
 float faceLight(Cell cell, float pixel) {
     float depth = cell.edge - u_gap;
@@ -58,8 +57,11 @@ float faceLight(Cell cell, float pixel) {
     if (u_mode == STONES) return bevelLight(cell, u_gap, u_bevel) + 0.2 * dot(cell.offset, TO_LIGHT);
     if (u_mode == CRYSTALS) return 0.4 * dot(cell.normal, TO_LIGHT) * inside(u_bevel - depth, pixel) + 0.3 * sheen;
     if (u_mode == PANES) return 0.6 * sheen + 0.4 * bump(saturated(depth / u_bevel));
-    // A bright membrane, and a nucleus.
-    return 0.6 * bump(saturated(depth / u_bevel)) + 0.6 * bump(length(cell.offset) * 6.0) - 0.3;
+    if (u_mode == TISSUE) return 0.6 * bump(saturated(depth / u_bevel)) + 0.6 * bump(length(cell.offset) * 6.0) - 0.3;
+    // Two sets of bands that follow the outline and beat against each other.
+    float bands = depth / u_bevel;
+    float beat = 0.2 * cos(TAU * (bands + cell.random.y)) + 0.12 * cos(TAU * (2.7 * bands + cell.random.z));
+    return beat * resolved(vec2(2.0 / u_bevel), pixel) + depth - 0.15;
 }
 
 void main() {
