@@ -42,11 +42,6 @@ void main() {{
     return pass;
 }
 
-/// Whether blending it over nothing gives the shader's own bytes.
-bool isItsOwnComposite(const Layer& layer) {
-    return layer.blend != Blend::erase && layer.premultiplied && layer.opacity == 1;
-}
-
 class BackgroundRenderer final : public Renderer {
 public:
     BackgroundRenderer(const Background& background, const FrameSet& frames)
@@ -56,7 +51,7 @@ public:
           composite_(frames.width, frames.height),
           blended_(frames.width, frames.height) {
         for (const Layer& layer : background.layers) {
-            const bool skipsBlend = layers_.empty() && (asWritten_ || isItsOwnComposite(layer));
+            const bool skipsBlend = layers_.empty() && background.startsUnblended();
             layers_.push_back({layer,
                                ShaderPass(layer.shader.source(), frameUniforms(layer, frames), layer.textureViews()),
                                skipsBlend ? std::nullopt : std::optional(blendPass(layer))});

@@ -112,13 +112,13 @@ constexpr std::string_view benchPage = R"(<!doctype html>
 <title>bitkiln bench</title>
 <style>
 :root {{ color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }}
-body {{ max-width: 64rem; margin: 2rem auto; padding: 0 1rem }}
+body {{ max-width: 76rem; margin: 2rem auto; padding: 0 1rem }}
 svg text {{ fill: currentColor; font-size: 14px }}
 svg path {{ stroke: currentColor; stroke-dasharray: 4 3 }}
 .faster {{ fill: #3f8fd2 }}
 .slower {{ fill: #d2693f }}
 .wide {{ overflow-x: auto; margin: 1.5rem 0 }}
-table {{ width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; white-space: nowrap }}
+table {{ width: 100%; font-size: 14px; border-collapse: collapse; font-variant-numeric: tabular-nums; white-space: nowrap }}
 th, td {{ padding: .15rem .5rem; text-align: right }}
 tr > :nth-child(-n + {textColumns}) {{ text-align: left }}
 tr + .case {{ border-top: 1px solid #8886 }}

@@ -1,4 +1,4 @@
-// `bitkiln bench`: times the back ends side by side.
+// bitkiln bench: times the back ends side by side.
 #include <nlohmann/json.hpp>
 
 #include "gl/context.hpp"
@@ -21,7 +21,7 @@ public:
                      limits::imageSide);
         flags.option({"--frames", "N", "Frames in the loop"}, options_.frameCount, 1, limits::flipbookFrames);
         flags.option({"--repeats", "N", "Timed rounds after the warm-up (default 5)"}, repeats_, 1, 1000);
-        flags.option({"--report", "DIR", "Write a page with a chart to DIR/index.html"}, reportFolder_);
+        flags.option({"--report", "DIR", "Writes a page with a chart to DIR/index.html"}, reportFolder_);
         declareSet(flags, options_);
         declareTexture(flags, textures_);
     }
@@ -41,6 +41,7 @@ public:
 
 private:
     BenchRun measure(const Invocation& invocation, const std::vector<CasePointer>& cases) const {
+        for (const CasePointer& each : cases) invocation.validate(*each, options_);
         const std::optional<std::string> noGl = gl::whyUnavailable();
         if (noGl && invocation.backend == Backend::gl) throw EnvironmentError(*noGl);
         if (noGl) invocation.warn({{}, "only the CPU is timed: " + *noGl});
@@ -67,9 +68,9 @@ private:
     std::string reportFolder_;
 };
 
-const Registration<BenchCommand> benchCommand({
+const Registration<BenchCommand> benchRegistration({
     .name = "bench",
-    .summary = "Time the CPU and GL side by side",
+    .summary = "Times the CPU and GL side by side",
     .examples = "bitkiln bench 'background/*' --size 512 --frames 8\n"
                 "bitkiln bench water.frag --size 1024 --frames 16 --report out/bench",
     .shared = {.project = true, .drawing = true, .backend = true},

@@ -1,0 +1,76 @@
+// The real PixiJS loads what `bake` writes, and plays it.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import http from "node:http";
+import path from "node:path";
+import { after, before, test } from "node:test";
+import { bitkiln, launchChromium, openPage, sourceDir, temporaryDir, writeFiles } from "./support.js";
+
+const frameCount = 7;
+/** Frame i is filled with a red of 20 i. */
+const counter = `#version 300 es
+precision highp float;
+uniform float u_time;
+out vec4 colour;
+void main() { colour = vec4(u_time * ${frameCount}.0 * 20.0 / 255.0, 0, 0, 1); }`;
+
+const project = temporaryDir();
+let browser, server;
+
+before(async () => {
+  writeFiles(project, {
+    "index.html": '<!doctype html><link rel="icon" href="data:,"><script src="pixi.js"></script>',
+    "catalog/shaders/counter.frag": counter,
+    "catalog/backgrounds/count.background.json": {
+      id: "count", name: "Count", category: "test", tileMode: "seamless",
+      palette: [[0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0]],
+      layers: [{ id: "red", name: "Red", kind: "fill", shader: "counter", params: {}, blend: "alpha", opacity: 1, enabled: true }],
+      bake: { sizes: [512], frameCount, fps: 12, seed: 1 },
+    },
+  });
+  fs.copyFileSync(path.join(sourceDir, "tests/browser/node_modules/pixi.js/dist/pixi.min.js"), path.join(project, "pixi.js"));
+  server = http.createServer((request, response) => {
+    fs.readFile(path.join(project, new URL(request.url, "http://localhost").pathname), (error, bytes) => {
+      response.writeHead(error ? 404 : 200).end(bytes);
+    });
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  browser = await launchChromium();
+});
+
+after(async () => {
+  await browser?.close();
+  server?.close();
+});
+
+/** Runs in the page: the red that each step of the animation shows, where it shows only one. */
+async function playedReds(folder) {
+  const loaded = await PIXI.Assets.load(`${folder}/count-16.json`);
+  const names = loaded.files?.map((file) => `${folder}/${file}`);
+  if (names) await PIXI.Assets.load(names);
+  const sprite = PIXI.AnimatedSprite.fromFrames(names ?? loaded.data.animations["count-16"]);
+  const renderer = await PIXI.autoDetectRenderer({ preference: "webgl", width: 16, height: 16 });
+  return sprite.textures.map((_, frame) => {
+    sprite.gotoAndStop(frame);
+    const { pixels, width, height } = renderer.extract.pixels(sprite);
+    return { width, height, reds: [...new Set(pixels.filter((_, index) => index % 4 === 0))] };
+  });
+}
+
+const bakes = {
+  sheet: [],
+  gutter: ["--gutter", "2"],
+  pages: ["--layout", "pages", "--max-side", "36", "--gutter", "1"],
+  frames: ["--layout", "frames"],
+};
+for (const [folder, flags] of Object.entries(bakes)) {
+  test(`PixiJS plays the frames in order: ${folder}`, async () => {
+    const baked = bitkiln(project, "bake", "count", "--size", "16", "--out", folder, ...flags);
+    assert.equal(baked.status, 0, baked.stderr);
+    const { page, errors } = await openPage(browser, `http://127.0.0.1:${server.address().port}/index.html`);
+    const expected = Array.from({ length: frameCount }, (_, frame) => ({ width: 16, height: 16, reds: [20 * frame] }));
+    assert.deepEqual(await page.evaluate(playedReds, folder), expected);
+    assert.deepEqual(errors, []);
+    await page.close();
+  });
+}
