@@ -82,7 +82,7 @@ Surface faceted(vec2 p, float lobes, bool star, float pixel) {
     vec2 axis = unitCircle(sector / lobes);
     vec2 q = rotated(p, axis * vec2(1.0, -1.0));
     vec2 wedge = unitCircle(0.5 / lobes);
-    // Facets level out where they meet, which antialiases their joins.
+    // Neighbouring facets share one normal where they meet, which antialiases the join.
     float joins = smoothstep(0.0, 1.5 * pixel, q.x * wedge.y - abs(q.y) * wedge.x);
     if (star) {
         vec2 side = normalize(vec2(0.5 * wedge.y, 1.0 - 0.5 * wedge.x));
@@ -91,7 +91,7 @@ Surface faceted(vec2 p, float lobes, bool star, float pixel) {
         return Surface(dot(vec2(1.0 - q.x, -abs(q.y)), side), normal, 0.15 - 0.3 * length(p));
     }
     float table = inside(0.5 * wedge.x - q.x, pixel);
-    return Surface(wedge.x - q.x, mix(axis * joins, 0.6 * p, table), 0.12 * table);
+    return Surface(wedge.x - q.x, mix(mix(directionOf(p), axis, joins), 0.6 * p, table), 0.12 * table);
 }
 
 Surface gear(vec2 p, float lobes, float phase) {

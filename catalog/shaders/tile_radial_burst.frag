@@ -73,9 +73,10 @@ float crestAt(float radius, float pixel) { return sin(TAU * u_rings * radius) * 
 vec2 ripple(Polar at) {
     if (u_motion == 0.0) return vec2(0.5 + 0.5 * crestAt(at.radius, at.pixel), 1.0 - smoothstep(0.9, 1.0, at.radius));
     float age = fract(u_time + at.random.y);
-    float ahead = at.radius - 0.75 * age;
-    float crest = crestAt(ahead, at.pixel);
-    return vec2(0.5 + 0.5 * crest, 1.6 * squared(crest) * bump(3.0 * ahead) * bump(2.0 * age - 1.0) * bump(at.radius));
+    // Crests move two wavelengths in a life, however many there are; any faster and a short flipbook would strobe.
+    float crest = 0.5 + 0.5 * crestAt(at.radius - 2.0 * age / u_rings, at.pixel);
+    float train = bump(2.5 * (at.radius - 0.75 * age)) * bump(at.radius);
+    return vec2(crest, 1.6 * squared(squared(crest)) * train * bump(2.0 * age - 1.0));
 }
 
 // A bowl inside a raised rim.

@@ -72,13 +72,13 @@ float filaments(Warp warp, Fractal fractal, vec2 sway) {
     return 1.0 - exp(-1.6 * light);
 }
 
-// A long lit slope, then a crest, then a slip face in shade.
-float dune(Ridge ridge, float grain) {
-    const float CREST = 0.62;
-    float lit = 0.42 + 0.45 * smoothstep(0.0, CREST + 0.2, ridge.across);
-    lit += 0.3 * grain * bump(ridge.across / CREST * 2.0 - 1.0);
-    float shade = mix(0.08, 0.42, smoothstep(CREST - 0.1, 1.0, ridge.across));
-    return mix(lit, shade, inside(ridge.across - CREST, min(ridge.blur + 0.3 * (1.0 - u_sharpness), 0.35)));
+// A slip face in shade, then a crest, then a long lit slope. Where `height` is 0 the dune sinks into the plain.
+float dune(Ridge ridge, float grain, float height) {
+    float crest = 0.15 + 0.4 * height;
+    float shade = -0.42 * smoothstep(0.0, 0.8 * crest, ridge.across);
+    float lit = 0.4 * (1.0 - smoothstep(crest - 0.2, 1.0, ridge.across));
+    float sunny = inside(ridge.across - crest, min(0.5 * ridge.blur + 0.15 * (1.0 - u_sharpness), 0.15));
+    return 0.52 + height * mix(shade, lit, sunny) + 0.15 * grain;
 }
 
 float wave(Ridge ridge, float grain) {
@@ -118,7 +118,12 @@ float ridgeTone(Fractal fractal, vec2 sway) {
     Fractal fine = Fractal(rays ? vec2(24.0, 2.0) : vec2(12.0, 64.0), 2, 0.7, fractal.pixel, fractal.salt + 8u);
     float grain = u_grain * tileFbm(grainUv, fine, 3.0 * sway).x;
 
-    if (u_mode == DUNES) return dune(ridge, grain);
+    if (u_mode == DUNES) {
+        // Each dune rises and sinks along its own length.
+        vec2 along = vec2(sheared.uv.x, ridge.index / ridges);
+        float height = tileNoise(along, vec2(fractal.cells.x, ridges), fractal.salt + 12u, vec2(0.0)).x;
+        return dune(ridge, grain, inside(height + 0.35, 0.8));
+    }
     if (u_mode == WAVES) return wave(ridge, grain);
     if (!rays) return stratum(ridge, grain, ridges, fractal.salt);
     return curtain(ridge, grain) * inside(tileNoise(v_uv, vec2(2.0, 3.0), fractal.salt + 12u, sway).x + 0.2, 0.8);
