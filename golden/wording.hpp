@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,11 @@ std::string counted(std::int64_t count, std::string_view noun);
 
 /// Such as `63%` or `0.012%`. It is `0%` only for nothing and `100%` only for all.
 std::string percent(std::int64_t part, std::int64_t whole);
+
+std::string joined(std::span<const std::string> pieces, std::string_view separator);
+
+/// `a, b, c and 4 more`.
+std::string listed(std::span<const std::string> names);
 
 /// The pieces between line feeds. Text that ends in one has an empty last piece, so joining them gives it back.
 std::vector<std::string> splitLines(std::string_view text);

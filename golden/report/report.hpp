@@ -17,6 +17,9 @@ struct TextStyle {
 /// The lines for one case, so that they can be printed as soon as it is done.
 std::string caseText(const CaseResult& result, bool strict, TextStyle style);
 
+/// The lines for all cases, with a heading wherever their group changes.
+std::string reviewText(const Results& results, TextStyle style);
+
 /// The closing lines: what was skipped and why, and the counts.
 std::string summaryText(const Results& results, TextStyle style);
 

@@ -61,6 +61,22 @@ std::string caseText(const CaseResult& result, bool strict, TextStyle style) {
     return text + detailLine(2, "to accept:", result.acceptCommand, style);
 }
 
+std::string reviewText(const Results& results, TextStyle style) {
+    std::string text;
+    const std::string* group = nullptr;
+    for (const CaseResult& result : results.cases) {
+        const std::string lines = caseText(result, results.strict, style);
+        if (lines.empty()) continue;
+        if (group == nullptr || *group != result.group) {
+            const std::string heading = result.group.empty() ? "Unchanged" : "Changed: " + printable(result.group);
+            text += "\n" + indented(0, inked(heading, Ink::yellow, style));
+        }
+        group = &result.group;
+        text += lines;
+    }
+    return text;
+}
+
 std::string summaryText(const Results& results, TextStyle style) {
     if (style.quiet && allPassed(results)) return "";
     std::map<std::pair<Check, std::string>, int> skips;

@@ -1,0 +1,56 @@
+#include "golden/check/examination.hpp"
+
+#include <fmt/core.h>
+
+#include "golden/exhibits.hpp"
+#include "ref/bake/sheet.hpp"
+#include "ref/base/text.hpp"
+#include "ref/image/png.hpp"
+
+namespace kiln {
+
+Examination::Examination(const Case& subject, const CheckSettings& settings)
+    : subject_(subject),
+      settings_(settings),
+      result_{.id = subject.info().fullId(), .name = subject.info().name, .examined = false} {}
+
+SeamScope Examination::seamScope(const Sequence& sequence) const {
+    return {.wraps = sequence.wraps && wants(Check::seam), .loops = sequence.loops && wants(Check::loop)};
+}
+
+const Image& Examination::picture() {
+    if (picture_.empty()) picture_ = renderSheet(subject_.preview(), settings_.backend);
+    return picture_;
+}
+
+void Examination::show(const Disagreement& disagreement) {
+    if (!settings_.illustrate) return;
+    result_.exhibits.emplace_back(comparisonExhibit(disagreement.title, disagreement.labels, disagreement.expected,
+                                                    disagreement.actual, disagreement.position,
+                                                    disagreement.allowedLevels));
+}
+
+void Examination::save(const std::string& name, ConstImageView image) {
+    if (settings_.failureFolder.empty()) return;
+    const std::filesystem::path path = settings_.failureFolder / result_.id / (name + ".png");
+    try {
+        writePng(path, image);
+        result_.savedFiles.push_back(path.string());
+    } catch (const EnvironmentError& error) {
+        result_.notes.emplace_back(error.what());
+    }
+}
+
+std::string Examination::command(std::string_view verb, std::string_view arguments) const {
+    std::string line = fmt::format("bitkiln {} {}", verb, shellQuoted(result_.id));
+    for (const std::string_view part : {std::string_view(settings_.projectArguments), arguments}) {
+        if (!part.empty()) line.append(" ").append(part);
+    }
+    return line;
+}
+
+std::string frameLabel(const Sequence& sequence, int frame) {
+    return sequence.frameNames.empty() ? std::to_string(frame) : fmt::format("\"{}\"", sequence.frameNames.at(frame));
+}
+
+}  // namespace kiln

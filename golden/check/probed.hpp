@@ -1,0 +1,11 @@
+// The checks that ask a case's function instead of its pixels: seams, loops and hazards.
+#pragma once
+
+#include "golden/check/examination.hpp"
+
+namespace kiln {
+
+/// Runs those that were asked for, and gives each finding a command that shows it.
+void checkFunction(Examination& examination);
+
+}  // namespace kiln

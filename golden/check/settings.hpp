@@ -1,0 +1,38 @@
+// What a run of checks is asked to do.
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+
+#include "ref/bake/finding.hpp"
+#include "ref/bake/sequence.hpp"
+
+namespace kiln {
+
+/// This library does not link GL, so the caller says what there is.
+struct GlSupport {
+    /// Empty where there is no GL.
+    std::string renderer{};
+    std::string whyUnavailable{};
+};
+
+struct CheckSettings {
+    /// `seam` brings `crease` with it, and `loop` brings `loopCrease` and `stutter`.
+    std::set<Check> checks{Check::golden, Check::seam, Check::loop, Check::hazard, Check::gl};
+    /// Compares every declared sequence, on the CPU and on GL.
+    bool full = false;
+    /// What draws the reference: `ref` or `scalar`.
+    Backend backend = Backend::ref;
+    GlSupport gl{};
+    /// Where the pictures of a failure go. None are saved when it is empty.
+    std::filesystem::path failureFolder{};
+    /// Adds thumbnails and exhibits, for an HTML report.
+    bool illustrate = false;
+    /// What a suggested command needs in order to find the project, such as `--project art`, already quoted.
+    std::string projectArguments{};
+    /// False where goldens cannot be written, so that `accept` is not suggested.
+    bool canAccept = true;
+};
+
+}  // namespace kiln

@@ -1,0 +1,179 @@
+#include "golden/check/tolerant.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "golden/compare.hpp"
+#include "golden/exhibits.hpp"
+#include "golden/slips.hpp"
+#include "golden/wording.hpp"
+
+namespace kiln {
+namespace {
+
+struct WrongFrame {
+    int index = 0;
+    Image expected;
+    Image actual;
+    Comparison comparison;
+};
+
+void addNeighbourFrames(std::vector<Lookalike>& lookalikes, const Sequence& sequence, Renderer& renderer, int frame) {
+    for (const int step : {1, -1}) {
+        const int other = (frame + step + sequence.frameCount) % sequence.frameCount;
+        if (other == frame) continue;
+        lookalikes.push_back(
+            {fmt::format("its frames are off by one: frame {} shows frame {}", frame, other), renderer.frame(other)});
+    }
+}
+
+/// Flipping a whole sheet moves its cells as well as their pixels.
+void addFlippedSheets(std::vector<Lookalike>& lookalikes, const SheetGrid& grid, Renderer& renderer, int frame) {
+    const int row = frame / grid.columns;
+    const int column = frame % grid.columns;
+    const auto add = [&](const char* slip, int other, bool leftToRight) {
+        if (other >= grid.frameCount) return;
+        lookalikes.push_back({slip, flipped(renderer.frame(other), leftToRight, !leftToRight)});
+    };
+    add("the whole sheet is flipped vertically: GL reads rows back from the bottom, and a PNG starts at the top",
+        (grid.rows - 1 - row) * grid.columns + column, false);
+    add("the whole sheet is flipped horizontally", row * grid.columns + grid.columns - 1 - column, true);
+}
+
+void addStretchedTime(std::vector<Lookalike>& lookalikes, Examination& examination, const Sequence& sequence,
+                      int frame) {
+    if (!sequence.loops || frame == 0) return;
+    const CaseOptions options{.width = sequence.width,
+                              .height = sequence.height,
+                              .time = static_cast<double>(frame) / (sequence.frameCount - 1)};
+    const Sequence still = examination.subject().sequences(options).front();
+    if (still.width != sequence.width || still.height != sequence.height) return;
+    lookalikes.push_back({"its frames are timed as t = i / (N - 1) instead of i / N",
+                          still.open(examination.settings().backend)->frame(0)});
+}
+
+std::string slipIn(const WrongFrame& wrong, Examination& examination, const Sequence& reference, const Rival& rival) {
+    if (wrong.comparison.mismatch == Mismatch::size) return "";
+    const std::unique_ptr<Renderer> renderer = reference.open(examination.settings().backend);
+    std::vector<Lookalike> lookalikes;
+    if (rival.sheet) addFlippedSheets(lookalikes, *rival.sheet, *renderer, wrong.index);
+    addNeighbourFrames(lookalikes, reference, *renderer, wrong.index);
+    addStretchedTime(lookalikes, examination, reference, wrong.index);
+    return recogniseSlip(wrong.expected, wrong.actual, examination.subject().tolerance(reference).levels, lookalikes);
+}
+
+void reportWrongFrames(Examination& examination, const Sequence& reference, const Rival& rival, const WrongFrame& first,
+                       int wrongCount) {
+    const std::string slip = slipIn(first, examination, reference, rival);
+    const std::string frame = frameLabel(reference, first.index);
+    const std::string frames = fmt::format(" in {} of {}", wrongCount, counted(reference.frameCount, "frame"));
+    const bool isAnimated = reference.frameCount > 1;
+    Finding finding{
+        .check = Check::gl,
+        .message = fmt::format("{} differs from the reference at {}x{}{}{}. In {}, {}", rival.name, reference.width,
+                               reference.height, isAnimated ? frames : "", slip.empty() ? "" : ": " + slip,
+                               isAnimated ? "frame " + frame : "the picture", first.comparison.message),
+        .position = first.comparison.position,
+        .frameSize = reference.width,
+        .levels = first.comparison.levels,
+        .reproduce = rival.reproduce};
+    if (reference.loops) finding.time = static_cast<double>(first.index) / reference.frameCount;
+    examination.add(std::move(finding));
+
+    const int levels = examination.subject().tolerance(reference).levels;
+    const std::string stem = fmt::format("{}-{}", rival.label, reference.name);
+    examination.save(stem, first.actual);
+    examination.save(stem + "-difference", differenceImage(first.expected, first.actual, levels));
+    examination.show({fmt::format("{}, frame {}", reference.name, frame),
+                      {"reference", rival.label},
+                      first.expected,
+                      first.actual,
+                      first.comparison.position,
+                      levels});
+}
+
+/// The statistical check can be wrong about a picture. Where it says the same of the reference, the rival is not at
+/// fault, and the probes have the last word.
+void reportOwnSeams(Examination& examination, const Sequence& reference, const Rival& rival,
+                    std::vector<Finding> findings) {
+    if (findings.empty()) return;
+    FrameSeamCheck referenceCheck(examination.seamScope(reference));
+    const std::unique_ptr<Renderer> renderer = reference.open(examination.settings().backend);
+    for (int frame = 0; frame < reference.frameCount; ++frame) referenceCheck.add(renderer->frame(frame));
+    for (const Finding& shared : referenceCheck.findings()) {
+        std::erase_if(findings, [&](const Finding& finding) {
+            return finding.axis == shared.axis && (finding.check == Check::stutter) == (shared.check == Check::stutter);
+        });
+    }
+    for (Finding& finding : findings) {
+        finding.message = fmt::format("in {}, but not in the reference: {}", rival.name, finding.message);
+        finding.reproduce = rival.reproduce;
+        examination.add(finding);
+    }
+    if (!examination.settings().illustrate) return;
+    for (Exhibit& exhibit : faultExhibits(findings, rival.frames, Backend::gl)) {
+        std::visit([&](auto& kind) { kind.title += " (" + rival.label + ")"; }, exhibit);
+        examination.result().exhibits.push_back(std::move(exhibit));
+    }
+}
+
+void holdGlToReference(Examination& examination, const Sequence& sequence, std::string_view flags) {
+    const Rival gl{
+        .label = "gl",
+        .name = fmt::format("GL ({})", examination.settings().gl.renderer),
+        .frames = sequence,
+        .reproduce = examination.command("check", fmt::format("{}--only gl,seam,loop --report out/report", flags))};
+    try {
+        holdToReference(examination, sequence, gl);
+    } catch (const EnvironmentError& error) {
+        // The context works, so this is about the case: a shader that the driver rejects, or a texture too large.
+        examination.add({.check = Check::gl,
+                         .message = fmt::format("{} cannot draw {}: {}", gl.name, sequence.name, error.what()),
+                         .reproduce = gl.reproduce});
+    }
+}
+
+}  // namespace
+
+void holdToReference(Examination& examination, const Sequence& reference, const Rival& rival) {
+    examination.result().examined = true;
+    const Tolerance tolerance = examination.subject().tolerance(reference);
+    const SeamScope scope = examination.seamScope(reference);
+    const std::unique_ptr<Renderer> expectedFrames = reference.open(examination.settings().backend);
+    const std::unique_ptr<Renderer> actualFrames = rival.frames.open(Backend::gl);
+    std::optional<FrameSeamCheck> seams;
+    if (scope.wraps || scope.loops) seams.emplace(scope);
+    std::optional<WrongFrame> first;
+    int wrongCount = 0;
+    for (int frame = 0; frame < reference.frameCount; ++frame) {
+        // The CPU draws first, because it can stop an endless shader and GL cannot.
+        Image expected = expectedFrames->frame(frame);
+        Image actual = actualFrames->frame(frame);
+        if (seams) seams->add(actual);
+        Comparison comparison = compareTolerantly(expected, actual, tolerance, frame);
+        if (comparison.matches()) continue;
+        if (wrongCount++ == 0) first = {frame, std::move(expected), std::move(actual), std::move(comparison)};
+    }
+    if (first) reportWrongFrames(examination, reference, rival, *first, wrongCount);
+    if (seams) reportOwnSeams(examination, reference, rival, seams->findings());
+}
+
+void checkGl(Examination& examination) {
+    const CheckSettings& settings = examination.settings();
+    if (!examination.subject().hasGlPath()) return;
+    if (settings.gl.renderer.empty()) {
+        examination.result().skipped.push_back({Check::gl, settings.gl.whyUnavailable});
+        return;
+    }
+    const std::vector<Finding>& findings = examination.result().findings;
+    const std::size_t earlierFindings = findings.size();
+    holdGlToReference(examination, examination.subject().preview(), "");
+    if (!settings.full) return;
+    for (const Sequence& sequence : examination.subject().sequences({})) {
+        // One fault would be told again at every size.
+        if (findings.size() == earlierFindings) holdGlToReference(examination, sequence, "--full ");
+    }
+}
+
+}  // namespace kiln

@@ -1,0 +1,108 @@
+#include "golden/record.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "golden/report/escape.hpp"
+#include "golden/wording.hpp"
+#include "ref/bake/pixel_hash.hpp"
+
+namespace kiln {
+namespace {
+
+using RecordJson = nlohmann::ordered_json;
+
+constexpr int recordFormat = 1;
+
+/// Text is mended before it is compared as well as before it is stored, or it could never match its golden.
+SequenceRecord shapeOf(const Sequence& sequence) {
+    SequenceRecord shape{sequence.width, sequence.height, sequence.frameCount};
+    for (const std::string& name : sequence.frameNames) shape.frameNames.push_back(validUtf8(name));
+    return shape;
+}
+
+RecordJson sequenceJson(const SequenceRecord& sequence) {
+    RecordJson json{{"width", sequence.width}, {"height", sequence.height}, {"frames", sequence.frameCount}};
+    if (!sequence.frameNames.empty()) json["frameNames"] = sequence.frameNames;
+    json["hash"] = sequence.hash;
+    return json;
+}
+
+SequenceRecord sequenceFrom(const RecordJson& json) {
+    return {.width = json.at("width").get<int>(),
+            .height = json.at("height").get<int>(),
+            .frameCount = json.at("frames").get<int>(),
+            .frameNames = json.value("frameNames", std::vector<std::string>{}),
+            .hash = json.at("hash").get<std::string>()};
+}
+
+GoldenRecord recordFrom(const RecordJson& json) {
+    GoldenRecord record{.picture = sequenceFrom(json.at("picture"))};
+    json.at("inputs").get_to(record.inputs);
+    for (const auto& entry : json.at("sequences").items()) record.sequences[entry.key()] = sequenceFrom(entry.value());
+    if (!json.contains("sideFiles")) return record;
+    for (const auto& entry : json.at("sideFiles").items()) {
+        record.sideFiles[entry.key()] = joined(entry.value().get<std::vector<std::string>>(), "\n");
+    }
+    return record;
+}
+
+bool hasSoundHashes(const GoldenRecord& record) {
+    const auto isSound = [](const auto& entry) {
+        const std::string& hash = entry.second.hash;
+        return hash.size() == 2 * sizeof(Hash) && hash.find_first_not_of("0123456789abcdef") == std::string::npos;
+    };
+    return std::all_of(record.sequences.begin(), record.sequences.end(), isSound);
+}
+
+}  // namespace
+
+GoldenRecord outlineRecord(const Case& subject, ConstImageView picture) {
+    GoldenRecord record{.picture = shapeOf(subject.preview())};
+    record.picture.hash = hashFrame(picture).hex();
+    for (const CaseInput& input : subject.info().inputs) record.inputs[validUtf8(input.file)] = input.hash.hex();
+    for (const Sequence& sequence : subject.sequences({})) record.sequences[sequence.name] = shapeOf(sequence);
+    for (const SideFile& file : subject.sideFiles({})) record.sideFiles[file.name] = validUtf8(file.text);
+    return record;
+}
+
+std::vector<std::string> changedInputs(const GoldenRecord& before, const GoldenRecord& after) {
+    std::vector<std::pair<std::string, std::string>> unshared;
+    std::set_symmetric_difference(before.inputs.begin(), before.inputs.end(), after.inputs.begin(), after.inputs.end(),
+                                  std::back_inserter(unshared));
+    std::set<std::string> files;
+    for (const auto& input : unshared) files.insert(input.first);
+    return {files.begin(), files.end()};
+}
+
+std::string formatRecord(const GoldenRecord& record) {
+    RecordJson json{{"format", recordFormat}, {"inputs", record.inputs}, {"picture", sequenceJson(record.picture)}};
+    json["sequences"] = RecordJson::object();
+    for (const auto& [name, sequence] : record.sequences) json["sequences"][name] = sequenceJson(sequence);
+    for (const auto& [name, text] : record.sideFiles) json["sideFiles"][name] = splitLines(text);
+    return json.dump(2) + "\n";
+}
+
+std::optional<GoldenRecord> parseRecord(std::string_view text, const std::string& file) {
+    // The library copies values by recursion, so what is nested deeper than any record is dropped as it is read.
+    const auto isShallow = [](int depth, RecordJson::parse_event_t, RecordJson&) { return depth < 8; };
+    try {
+        const RecordJson json = RecordJson::parse(text, isShallow, true, true);
+        const auto format = json.at("format").get<double>();
+        if (format > recordFormat) {
+            throw InputError({.file = file, .field = "format"},
+                             fmt::format("is {}, and this bitkiln reads goldens of format {}; use a newer bitkiln",
+                                         format, recordFormat));
+        }
+        GoldenRecord record = recordFrom(json);
+        if (format == recordFormat && hasSoundHashes(record)) return record;
+        return std::nullopt;
+    } catch (const RecordJson::exception&) {
+        return std::nullopt;
+    }
+}
+
+}  // namespace kiln

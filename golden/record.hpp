@@ -1,0 +1,48 @@
+// The JSON half of a golden: what a case was made from, and the hashes of what it gave.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ref/bake/case.hpp"
+
+namespace kiln {
+
+struct SequenceRecord {
+    int width = 0;
+    int height = 0;
+    int frameCount = 0;
+    std::vector<std::string> frameNames{};
+    /// In hexadecimal; empty until the sequence has been drawn.
+    std::string hash{};
+
+    bool operator==(const SequenceRecord&) const = default;
+};
+
+struct GoldenRecord {
+    /// The hash of each input file.
+    std::map<std::string, std::string> inputs{};
+    /// The frames of the preview, with the hash of the one picture that they make.
+    SequenceRecord picture{};
+    std::map<std::string, SequenceRecord> sequences{};
+    /// Whole, so that a difference can be shown.
+    std::map<std::string, std::string> sideFiles{};
+
+    bool operator==(const GoldenRecord&) const = default;
+};
+
+/// All of a case's record but the hashes of its sequences, which are the costly part. `picture` is its preview's sheet.
+GoldenRecord outlineRecord(const Case& subject, ConstImageView picture);
+
+/// The files that only one side has, or that have different hashes.
+std::vector<std::string> changedInputs(const GoldenRecord& before, const GoldenRecord& after);
+
+std::string formatRecord(const GoldenRecord& record);
+
+/// Nothing for text that is not a record. Throws InputError, which names `file`, for a record of a newer format.
+std::optional<GoldenRecord> parseRecord(std::string_view text, const std::string& file);
+
+}  // namespace kiln

@@ -1,0 +1,208 @@
+#include "golden/slips.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <compare>
+#include <cstdint>
+#include <cstdlib>
+#include <functional>
+#include <vector>
+
+#include "golden/compare.hpp"
+#include "golden/wording.hpp"
+#include "ref/image/alpha.hpp"
+#include "ref/math/elementary.hpp"
+
+namespace kiln {
+namespace {
+
+/// A slip is named when it leaves less than one part in this many of the error.
+constexpr int explainedFactor = 4;
+constexpr int longestSearchedShift = 4;
+constexpr std::int64_t mostSampledPixels = 1 << 17;
+
+/// A slip, and the pixel that a renderer which made it would draw.
+struct Suspect {
+    std::string slip;
+    std::function<Rgba(int x, int y)> pixel;
+};
+
+struct Misfit {
+    std::int64_t pastTolerance = 0;
+    /// Decides between slips that both fit within the tolerance.
+    std::int64_t total = 0;
+
+    auto operator<=>(const Misfit&) const = default;
+};
+
+/// The margin is left out: a shifted sheet has its neighbour's pixels there.
+Misfit misfitOf(const Suspect& suspect, ConstImageView actual, int levels) {
+    const int marginX = actual.width / 16;
+    const int marginY = actual.height / 16;
+    const auto rowStep = static_cast<int>(1 + std::int64_t{actual.width} * actual.height / mostSampledPixels);
+    Misfit misfit;
+    for (int y = marginY; y < actual.height - marginY; y += rowStep) {
+        for (int x = marginX; x < actual.width - marginX; ++x) {
+            const int difference = visibleDifference(suspect.pixel(x, y), actual.at(x, y));
+            misfit.pastTolerance += std::max(0, difference - levels);
+            misfit.total += difference;
+        }
+    }
+    return misfit;
+}
+
+void addFlips(std::vector<Suspect>& suspects, ConstImageView image) {
+    const int right = image.width - 1;
+    const int bottom = image.height - 1;
+    suspects.push_back({"it is flipped vertically: GL reads rows back from the bottom, and a PNG starts at the top",
+                        [=](int x, int y) { return image.at(x, bottom - y); }});
+    suspects.push_back({"it is flipped horizontally", [=](int x, int y) { return image.at(right - x, y); }});
+    suspects.push_back({"it is flipped both ways", [=](int x, int y) { return image.at(right - x, bottom - y); }});
+    if (right == bottom) {
+        suspects.push_back(
+            {"it is flipped about its diagonal: x and y are swapped", [=](int x, int y) { return image.at(y, x); }});
+    }
+}
+
+/// A curve from [0, 1] to [0, 1], applied to the colour channels.
+std::function<Rgba(Rgba)> colourCurve(double (*curve)(double)) {
+    std::array<std::uint8_t, 256> table{};
+    for (int level = 0; level < 256; ++level)
+        table[level] = static_cast<std::uint8_t>(std::lround(255 * curve(level / 255.0)));
+    return [table](Rgba pixel) { return Rgba{table[pixel.r], table[pixel.g], table[pixel.b], pixel.a}; };
+}
+
+double srgbEncoded(double c) { return c <= 0.0031308 ? 12.92 * c : 1.055 * math::pow(c, 1 / 2.4) - 0.055; }
+double srgbDecoded(double c) { return c <= 0.04045 ? c / 12.92 : math::pow((c + 0.055) / 1.055, 2.4); }
+
+Rgba overBlack(Rgba pixel) {
+    pixel = premultiplied(pixel);
+    pixel.a = 255;
+    return pixel;
+}
+
+void addColourSlips(std::vector<Suspect>& suspects, ConstImageView image) {
+    const auto add = [&](const char* slip, const std::function<Rgba(Rgba)>& change) {
+        suspects.push_back({slip, [=](int x, int y) { return change(image.at(x, y)); }});
+    };
+    add("its alpha is premultiplied, and a PNG holds straight alpha", premultiplied);
+    add("straight colour was taken for premultiplied and divided by its alpha", unpremultiplied);
+    add("its alpha was dropped", [](Rgba pixel) { return Rgba{pixel.r, pixel.g, pixel.b, 255}; });
+    add("its alpha was dropped after drawing over black", overBlack);
+    add("it was converted from linear to sRGB, as an sRGB framebuffer does", colourCurve(srgbEncoded));
+    add("it was converted from sRGB to linear, as an sRGB texture does", colourCurve(srgbDecoded));
+    add("red and blue are swapped", [](Rgba pixel) { return Rgba{pixel.b, pixel.g, pixel.r, pixel.a}; });
+}
+
+/// The brightness of each column, and of each row.
+std::array<std::vector<std::int64_t>, 2> profilesOf(ConstImageView image) {
+    std::array profiles{std::vector<std::int64_t>(image.width), std::vector<std::int64_t>(image.height)};
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) {
+            const Rgba pixel = premultiplied(image.at(x, y));
+            const int brightness = pixel.r + 2 * pixel.g + pixel.b + pixel.a;
+            profiles[0][x] += brightness;
+            profiles[1][y] += brightness;
+        }
+    }
+    return profiles;
+}
+
+/// The cyclic shift that best lays one profile on the other, and the shortest of equally good ones.
+int likeliestShift(const std::vector<std::int64_t>& expected, const std::vector<std::int64_t>& actual) {
+    const int length = static_cast<int>(expected.size());
+    std::array<std::int64_t, 3> best{INT64_MAX};
+    for (int shift = -(length - 1) / 2; shift <= length / 2; ++shift) {
+        std::int64_t error = 0;
+        for (int i = 0; i < length; ++i) error += std::abs(expected[i] - actual[(i + shift + length) % length]);
+        best = std::min(best, {error, std::abs(shift), shift});
+    }
+    return static_cast<int>(best[2]);
+}
+
+Rgba shiftedPixel(ConstImageView image, int x, int y, int right, int down) {
+    const auto wrapped = [](int at, int length) { return (at % length + length) % length; };
+    return image.at(wrapped(x - right, image.width), wrapped(y - down, image.height));
+}
+
+/// `it is shifted 2 pixels right and 1 pixel up`
+std::string shiftWords(int right, int down, const std::function<std::string(int)>& distance) {
+    std::vector<std::string> parts;
+    if (right != 0) parts.push_back(distance(std::abs(right)) + (right > 0 ? " right" : " left"));
+    if (down != 0) parts.push_back(distance(std::abs(down)) + (down > 0 ? " down" : " up"));
+    return "it is shifted " + joined(parts, " and ");
+}
+
+Suspect wholeShift(ConstImageView image, int right, int down) {
+    return {shiftWords(right, down, [](int pixels) { return counted(pixels, "pixel"); }),
+            [=](int x, int y) { return shiftedPixel(image, x, y, right, down); }};
+}
+
+Suspect halfShift(ConstImageView image, int right, int down) {
+    const auto pixel = [=](int x, int y) {
+        const std::array four{image.at(x, y), shiftedPixel(image, x, y, right, 0), shiftedPixel(image, x, y, 0, down),
+                              shiftedPixel(image, x, y, right, down)};
+        const auto mean = [&](std::uint8_t Rgba::*channel) {
+            int sum = 2;
+            for (const Rgba neighbour : four) sum += premultiplied(neighbour).*channel;
+            return static_cast<std::uint8_t>(sum / 4);
+        };
+        return unpremultiplied({mean(&Rgba::r), mean(&Rgba::g), mean(&Rgba::b), mean(&Rgba::a)});
+    };
+    return {shiftWords(right, down, [](int) { return "half a pixel"; }) + ", as when corners are sampled for centres",
+            pixel};
+}
+
+void addShifts(std::vector<Suspect>& suspects, ConstImageView expected, ConstImageView actual) {
+    // Shorter shifts come first, so that a repeating pattern gets the shortest that fits.
+    for (int length = 1; length <= 2 * longestSearchedShift; ++length) {
+        for (int down = -longestSearchedShift; down <= longestSearchedShift; ++down) {
+            for (int right = -longestSearchedShift; right <= longestSearchedShift; ++right) {
+                if (std::abs(right) + std::abs(down) != length) continue;
+                suspects.push_back(wholeShift(expected, right, down));
+                if (std::abs(right) <= 1 && std::abs(down) <= 1) suspects.push_back(halfShift(expected, right, down));
+            }
+        }
+    }
+    const auto before = profilesOf(expected);
+    const auto after = profilesOf(actual);
+    suspects.push_back(wholeShift(expected, likeliestShift(before[0], after[0]), likeliestShift(before[1], after[1])));
+}
+
+Suspect asDrawn(std::string slip, ConstImageView image) {
+    return {std::move(slip), [=](int x, int y) { return image.at(x, y); }};
+}
+
+}  // namespace
+
+std::string recogniseSlip(ConstImageView expected, ConstImageView actual, int levels,
+                          std::span<const Lookalike> lookalikes) {
+    const std::int64_t unexplained = misfitOf(asDrawn("", expected), actual, levels).pastTolerance;
+    if (unexplained == 0) return "";
+    std::vector<Suspect> suspects;
+    addFlips(suspects, expected);
+    for (const Lookalike& lookalike : lookalikes) suspects.push_back(asDrawn(lookalike.slip, lookalike.frame));
+    addColourSlips(suspects, expected);
+    addShifts(suspects, expected, actual);
+
+    std::vector<Misfit> misfits;
+    misfits.reserve(suspects.size());
+    for (const Suspect& suspect : suspects) misfits.push_back(misfitOf(suspect, actual, levels));
+    const auto best = std::min_element(misfits.begin(), misfits.end());
+    return best->pastTolerance * explainedFactor < unexplained ? suspects[best - misfits.begin()].slip : "";
+}
+
+Image flipped(ConstImageView image, bool leftToRight, bool topToBottom) {
+    Image result(image.width, image.height);
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) {
+            result.at(x, y) = image.at(leftToRight ? image.width - 1 - x : x, topToBottom ? image.height - 1 - y : y);
+        }
+    }
+    return result;
+}
+
+}  // namespace kiln

@@ -1,0 +1,78 @@
+#include "tools/cli/checking.hpp"
+
+#include <set>
+
+#include "catalog/cases/kinds.hpp"
+#include "ref/base/limits.hpp"
+#include "ref/base/text.hpp"
+#include "tools/cli/terminal.hpp"
+
+namespace kiln::cli {
+namespace {
+
+constexpr std::string_view goldenFolder = "golden/images/";
+
+}  // namespace
+
+GoldenStore goldenStoreOf(const Project& project) {
+    if (!project.isBuiltIn()) return GoldenStore(project.fileName(goldenFolder));
+    std::map<std::string, std::string> records;
+    for (const std::string& path : project.list("golden/images")) {
+        const std::string id = std::filesystem::path(path.substr(goldenFolder.size())).replace_extension().string();
+        records[id] = project.read(path, limits::jsonBytes);
+    }
+    return GoldenStore::ofRecords(std::move(records));
+}
+
+CheckSettings settingsFor(const Invocation& invocation, const Project& project) {
+    CheckSettings settings{.backend = invocation.backend == Backend::scalar ? Backend::scalar : Backend::ref,
+                           .failureFolder = project.isBuiltIn() ? "out/check" : project.fileName("out/check"),
+                           .canAccept = !project.isBuiltIn()};
+    if (project.isBuiltIn()) settings.projectArguments = "--builtin";
+    if (!invocation.projectFolder.empty())
+        settings.projectArguments = "--project " + shellQuoted(invocation.projectFolder);
+    return settings;
+}
+
+Selection selectSome(const Invocation& invocation, const Project& project, std::span<const std::string> patterns,
+                     bool mayBeNone) {
+    Selection selection = selectCases(project, patterns);
+    if (selection.cases.empty() && selection.errors.empty() && !mayBeNone) {
+        throw InputError(project.name() + " has no cases");
+    }
+    for (const CasePointer& selected : selection.cases) invocation.warn(selected->info().warnings);
+    return selection;
+}
+
+std::vector<std::string> orphansOf(const GoldenStore& store, const Selection& all) {
+    if (!all.errors.empty()) return {};
+    std::set<std::string> owned;
+    for (const CasePointer& owner : all.cases) owned.insert(owner->info().fullId());
+    std::vector<std::string> orphans;
+    for (const Kind& kind : kinds()) {
+        for (const std::string& id : store.idsOfKind(std::string(kind.name))) {
+            if (!owned.contains(id)) orphans.push_back(id);
+        }
+    }
+    return orphans;
+}
+
+TextStyle textStyleOf(const Invocation& invocation) {
+    return {.colour = !painted(Tone::good, "").empty(), .quiet = invocation.quiet};
+}
+
+void printLines(const Invocation& invocation, std::string_view lines) {
+    if (!lines.empty()) invocation.print(lines.substr(0, lines.size() - 1));
+}
+
+Exit exitFor(const Results& results) {
+    Exit exit = allPassed(results) ? Exit::done : Exit::checkFailed;
+    for (const CaseResult& result : results.cases) {
+        if (!result.isBadInput) continue;
+        writeError(result.findings.back().message);
+        exit = Exit::badInput;
+    }
+    return exit;
+}
+
+}  // namespace kiln::cli
