@@ -17,7 +17,7 @@ using testing::Not;
 
 /// Wraps and loops, and is the same under no flip.
 constexpr std::string_view soundColour =
-    "0.5 + 0.4 * sin(6.2831853 * (vec3(2, 1, 3) * v_uv.x + vec3(1, -2, 0) * v_uv.y + u_time))";
+    "0.5 + 0.4 * sin(6.2831853 * (vec3(2, 1, 3) * v_uv.x + vec3(1, -2, 0) * v_uv.y + u_time + 0.1))";
 
 /// The EGL loader finds no driver with this.
 const std::string withoutGl = "__EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent";
@@ -127,20 +127,20 @@ TEST_F(CheckCli, AGlBakePassesAsACandidateInEveryLayout) {
 
 TEST_F(CheckCli, AWrongCandidateFailsAndItsSlipIsNamed) {
     run({"accept"});
-    run({"bake", "--backend", "gl"});
-    const Image baked = readPng(path() / "out/a-512.png");
+    run({"bake", "--backend", "gl", "--size", "128"});
+    const Image baked = readPng(path() / "out/a-128.png");
     const auto verdictOn = [&](const std::function<Rgba(int x, int y)>& pixel) {
         Image wrong = baked;
-        for (int y = 0; y < 1024; ++y) {
-            for (int x = 0; x < 1024; ++x) wrong.at(x, y) = pixel(x, y);
+        for (int y = 0; y < 256; ++y) {
+            for (int x = 0; x < 256; ++x) wrong.at(x, y) = pixel(x, y);
         }
-        writePng(path() / "out/a-512.png", wrong);
-        const RunResult result = run({"check", "--candidate", "out/a-512.png"});
+        writePng(path() / "out/a-128.png", wrong);
+        const RunResult result = run({"check", "--candidate", "out/a-128.png"});
         EXPECT_THAT(result, ExitsWith(1));
         return result.out;
     };
-    EXPECT_THAT(verdictOn([&](int x, int y) { return baked.at(x, 1023 - y); }), HasSubstr("flipped vertically"));
-    EXPECT_THAT(verdictOn([&](int x, int y) { return baked.at((x + 1023) % 1024, y); }),
+    EXPECT_THAT(verdictOn([&](int x, int y) { return baked.at(x, 255 - y); }), HasSubstr("flipped vertically"));
+    EXPECT_THAT(verdictOn([&](int x, int y) { return baked.at((x + 255) % 256, y); }),
                 HasSubstr("shifted 1 pixel right"));
     EXPECT_THAT(verdictOn([&](int x, int y) { return baked.at(x == 0 ? 40 : x, y); }), HasSubstr("left column"));
 }
