@@ -17,6 +17,7 @@ class PointSampler {
 public:
     PointSampler(const Background& background, const FrameSet& frames)
         : compositor_(background, frames),
+          firstTime_(static_cast<float>(frames.times.front())),
           framesKept_(std::max<std::int64_t>(1, pixelsKept / (std::int64_t{frames.width} * frames.height))) {}
 
     const Compositor& compositor() const { return compositor_; }
@@ -30,7 +31,7 @@ public:
         for (std::size_t layer = first; layer < end; ++layer) {
             LayerMix mix = mixOf(compositor_.background().layers[layer]);
             if (alone) mix.blend = Blend::alpha;
-            shade(layer, points, shaded);
+            shade(layer, alone, points, shaded);
             for (std::size_t i = 0; i < points.size(); ++i) colours[i] = blendColour(shaded[i], mix, colours[i]);
         }
     }
@@ -44,12 +45,12 @@ private:
         std::shared_ptr<const Image> image;
     };
 
-    void shade(std::size_t index, std::span<const SamplePoint> points, std::span<FloatColour> shaded) {
+    void shade(std::size_t index, bool alone, std::span<const SamplePoint> points, std::span<FloatColour> shaded) {
         const Layer& layer = compositor_.background().layers[index];
         // Points that see one frame of the layers below are shaded together.
-        const bool belowMoves = layer.readsLayersBelow() && compositor_.isAnimated(index);
+        const bool belowMoves = !alone && layer.readsLayersBelow() && compositor_.isAnimated(index);
         std::map<float, std::vector<std::size_t>> groups;
-        std::vector<std::size_t>* const all = belowMoves ? nullptr : &groups[0];
+        std::vector<std::size_t>* const all = belowMoves ? nullptr : &groups[firstTime_];
         for (std::size_t i = 0; i < points.size(); ++i) (belowMoves ? groups[points[i].t] : *all).push_back(i);
 
         for (const auto& [time, members] : groups) {
@@ -78,6 +79,7 @@ private:
     }
 
     Compositor compositor_;
+    float firstTime_;
     std::size_t framesKept_;
     std::mutex mutex_;
     std::deque<KeptFrame> kept_;
@@ -96,15 +98,16 @@ std::vector<Probe> backgroundProbes(const Background& background, const FrameSet
     const Compositor& compositor = sampler->compositor();
     const std::size_t count = background.layers.size();
 
-    std::vector<Probe> probes{{.file = background.asWritten ? fileOf(background.layers.front()) : "",
-                               .animated = compositor.isAnimated(count),
-                               .evaluate = evaluator(0, count, false)}};
+    std::vector<Probe> probes{
+        {.file = background.asWritten ? fileOf(background.layers.front()) : "",
+         .animated = compositor.isAnimated(count),
+         .readsFrames = !background.asWritten && std::ranges::any_of(background.layers, &Layer::readsLayersBelow),
+         .evaluate = evaluator(0, count, false)}};
     for (std::size_t index = 0; index < count && !background.asWritten; ++index) {
         const Layer& layer = background.layers[index];
         probes.push_back({.layer = layer.id,
                           .file = fileOf(layer),
-                          .animated = compositor.isLayerAnimated(index) ||
-                                      (layer.readsLayersBelow() && compositor.isAnimated(index)),
+                          .animated = compositor.isLayerAnimated(index),
                           .evaluate = evaluator(index, index + 1, true)});
     }
     return probes;

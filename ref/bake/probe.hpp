@@ -17,6 +17,9 @@ struct Probe {
     std::string file{};
     /// False when the picture is known not to depend on time.
     bool animated = true;
+    /// A layer samples the frame below it. That smooths a jump on the border over a pixel, and each new time costs a
+    /// whole frame.
+    bool readsFrames = false;
     /// Writes premultiplied colour, clamped to [0, 1] but not rounded, for each point. Safe to call from many threads.
     std::function<void(std::span<const SamplePoint> points, std::span<FloatColour> colours)> evaluate{};
 };
