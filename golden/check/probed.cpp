@@ -13,17 +13,20 @@ constexpr int exhibitSize = 256;
 std::string reproduceCommand(const Examination& examination, const Finding& finding) {
     // One frame cannot show a fault in time, and the report plays the loop.
     if (finding.axis == Axis::t) return examination.command("check", "--only loop --report out/report");
+    return examination.command("render", renderFlagsShowing(finding));
+}
+
+}  // namespace
+
+std::string renderFlagsShowing(const Finding& finding) {
     std::string flags;
     if (finding.frameSize > 0) flags += fmt::format("--size {0}x{0} ", finding.frameSize);
     if (finding.time) flags += fmt::format("--time {} ", *finding.time);
     if (!finding.layer.empty()) flags += fmt::format("--layer={} ", shellQuoted(finding.layer));
-    if (finding.check != Check::hazard) return examination.command("render", flags + "--tile 2 -o out/seam.png");
-    if (!finding.position) return examination.command("render", flags + "-o out/hazard.png");
-    return examination.command("render",
-                               fmt::format("{}--pixel {},{}", flags, (*finding.position)[0], (*finding.position)[1]));
+    if (finding.check != Check::hazard) return flags + "--tile 2 -o out/seam.png";
+    if (!finding.position) return flags + "-o out/hazard.png";
+    return fmt::format("{}--pixel {},{}", flags, (*finding.position)[0], (*finding.position)[1]);
 }
-
-}  // namespace
 
 void checkFunction(Examination& examination) {
     const Case& subject = examination.subject();

@@ -17,9 +17,8 @@ double silverFraction(int index) { return std::fmod(index * 0.4142135623730951, 
 float insideTile(double coordinate) { return static_cast<float>(std::clamp(coordinate, 0x1p-12, 1 - 0x1p-12)); }
 
 // Each time has its own offset, so what does not move is seen as finely as in a still picture. The first time is 0.
-std::vector<Site> edgeSites(bool animated) {
-    const int times = animated ? 12 : 1;
-    const int perTime = animated ? 512 : 4096;
+std::vector<Site> edgeSites(int times) {
+    const int perTime = std::max(512, 4096 / times);
     std::vector<Site> sites;
     for (int time = 0; time < times; ++time) {
         for (int step = 0; step < perTime; ++step) {
@@ -66,8 +65,8 @@ float Crossing::peakMagnitude() const {
     return peak;
 }
 
-Boundary::Boundary(const Probe& probe, Axis axis, int size)
-    : Boundary(&probe, axis, size, axis == Axis::t ? tileSites() : edgeSites(probe.animated)) {}
+Boundary::Boundary(const Probe& probe, const Survey& survey)
+    : Boundary(&probe, survey.axis, survey.size, survey.axis == Axis::t ? tileSites() : edgeSites(survey.times)) {}
 
 Boundary::Boundary(const Probe* probe, Axis axis, int size, std::vector<Site> sites)
     : probe_(probe), axis_(axis), size_(size), sites_(std::move(sites)) {}

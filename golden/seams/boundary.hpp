@@ -17,9 +17,18 @@ inline constexpr double hair = 0x1p-20;
 /// Nearer than any pixel's centre, and further than rounding or a short constant for pi moves an edge.
 inline constexpr double wideHair = 0x1p-14;
 
+/// Where probes are questioned. Those of one survey have the same sites, so their faults can be matched.
+struct Survey {
+    Axis axis = Axis::u;
+    /// The side of the tile in pixels.
+    int size = 0;
+    /// The times at which an edge is looked at.
+    int times = 1;
+};
+
 struct Site {
     SamplePoint point{};
-    /// Its place in the whole boundary, which is the same for every probe that is alike in being animated.
+    /// Its place in the whole boundary.
     int index = 0;
     /// Sites that lie together. Every `patchesPerSpan` patches cross the whole tile at one time.
     int patch = 0;
@@ -48,8 +57,8 @@ struct RayPoint {
 /// It refers to its probe, which must outlive it.
 class Boundary {
 public:
-    /// Sites all along an edge at several times or, for the axis t, all over a tile of `size` pixels.
-    Boundary(const Probe& probe, Axis axis, int size);
+    /// Sites all along an edge at several times or, for the axis t, all over the tile.
+    Boundary(const Probe& probe, const Survey& survey);
 
     Axis axis() const { return axis_; }
     int size() const { return size_; }

@@ -115,16 +115,17 @@ Fault faultAt(Cause cause, const Boundary& whole, const Boundary& faulty, const 
     return fault;
 }
 
-Finding describeFault(const Fault& fault, Axis axis, const Probe& probe, int size) {
+Finding describeFault(const Fault& fault, const Probe& probe, const Survey& survey) {
+    const Axis axis = survey.axis;
     const FaultySite& worst = worstSite(fault);
     Finding finding{.check = checkOf(fault.cause, axis),
                     .axis = axis,
                     .layer = probe.layer,
                     .file = probe.file,
-                    .position = pixelOf(worst.site.point, axis, size),
-                    .frameSize = size,
+                    .position = pixelOf(worst.site.point, axis, survey.size),
+                    .frameSize = survey.size,
                     .levels = std::round(sizeOf(worst))};
-    if (probe.animated) finding.time = std::round(worst.site.point.t * 1e4) / 1e4;
+    if (survey.times > 1) finding.time = std::round(worst.site.point.t * 1e4) / 1e4;
     if (fault.isDoubtful || finding.check == Check::loopCrease) finding.severity = Severity::warning;
     finding.message =
         fmt::format("{}{}. {} cause: {}", symptom(fault, axis), evidence(fault.cause, axis),

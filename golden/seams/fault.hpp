@@ -57,6 +57,6 @@ struct Fault {
 Fault faultAt(Cause cause, const Boundary& whole, const Boundary& faulty, const Crossing& steps);
 
 /// The fault in words, for the layer that `probe` shows.
-Finding describeFault(const Fault& fault, Axis axis, const Probe& probe, int size);
+Finding describeFault(const Fault& fault, const Probe& probe, const Survey& survey);
 
 }  // namespace kiln::seams

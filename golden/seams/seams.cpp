@@ -1,3 +1,4 @@
+// Judges the composite on each axis, and finds the layers that are to blame.
 #include "golden/seams/seams.hpp"
 
 #include <algorithm>
@@ -17,9 +18,9 @@ struct Verdict {
     bool isExcused = false;
 };
 
-Verdict judge(const Probe& probe, Axis axis, int size) {
-    if (axis == Axis::t && !probe.animated) return {};
-    const Boundary boundary(probe, axis, size);
+Verdict judge(const Probe& probe, const Survey& survey) {
+    if (survey.axis == Axis::t && !probe.animated) return {};
+    const Boundary boundary(probe, survey);
     const Crossing near = boundary.acrossBorder();
     const Crossing wide = boundary.acrossBorder(wideHair);
     const Boundary jumping = jumpingSites(boundary, near, wide);
@@ -32,65 +33,87 @@ Verdict judge(const Probe& probe, Axis axis, int size) {
     return {std::move(fault), isExcused};
 }
 
+bool contains(const Fault& fault, const Site& site) {
+    return std::ranges::binary_search(fault.sites, site.index, {},
+                                      [](const FaultySite& faulty) { return faulty.site.index; });
+}
+
 // Whether the composite has a fault of the same kind where the layer has its own.
 bool reaches(const Fault& own, const Fault& composite) {
-    // These few sites stand for the whole edge.
+    // The few sites of a missing edge stand for all of it.
     if (own.cause == Cause::missingEdge || composite.cause == Cause::missingEdge) return own.cause == composite.cause;
-    // A jump that is faint in the composite, or that a mask closes, still bends it. A crease never makes a jump.
+    // A jump that is faint in the composite still bends it, but a crease never makes a jump.
     if (own.cause == Cause::crease && composite.cause != Cause::crease) return false;
-    const auto indexOf = [](const FaultySite& faulty) { return faulty.site.index; };
-    return std::ranges::any_of(own.sites, [&](const FaultySite& faulty) {
-        return std::ranges::binary_search(composite.sites, faulty.site.index, {}, indexOf);
-    });
+    return std::ranges::any_of(own.sites, [&](const FaultySite& faulty) { return contains(composite, faulty.site); });
 }
 
-// Whether tiling changes the composite wherever it breaks the layer.
-bool showsThrough(const Fault& own, const Probe& composite, Axis axis, int size) {
-    if (own.isDoubtful || own.cause == Cause::crease) return false;
-    const Boundary whole(composite, axis, size);
-    const Crossing tileApart{whole.at(wideHair), whole.at(1 + wideHair)};
-    const auto changed = std::ranges::count_if(own.sites, [&](const FaultySite& faulty) {
-        return isVisible(tileApart.step(static_cast<std::size_t>(faulty.site.index)));
-    });
-    return isShare(static_cast<std::size_t>(changed), own.sites.size(), 0.5);
-}
+class LayeredPicture {
+public:
+    LayeredPicture(std::span<const Probe> probes, const Survey& survey)
+        : composite_(probes.front()), layers_(probes.subspan(1)), survey_(survey) {}
 
-// A layer is questioned at the composite's sites, so that their faults can be matched.
-std::optional<Fault> faultOfLayer(Probe layer, const Probe& composite, Axis axis, int size) {
-    if (axis != Axis::t) layer.animated = composite.animated;
-    return judge(layer, axis, size).fault;
-}
+    std::vector<Finding> findings() const {
+        // Rays in time would cost such a composite thousands of frames.
+        const bool isAffordable = !composite_.readsFrames || survey_.axis != Axis::t;
+        const Verdict verdict = isAffordable ? judge(composite_, survey_) : Verdict{};
+        if (verdict.fault) return blame(*verdict.fault);
+        const bool mayHideFaults = composite_.readsFrames || (verdict.isExcused && layers_.size() > 1);
+        return mayHideFaults ? hiddenFaults() : std::vector<Finding>{};
+    }
 
-std::vector<Finding> checkAxis(const Probe& composite, std::span<const Probe> layers, Axis axis, int size) {
-    Verdict verdict = judge(composite, axis, size);
-    if (!verdict.fault && !(verdict.isExcused && layers.size() > 1)) return {};
-    if (layers.size() <= 1) return {describeFault(*verdict.fault, axis, layers.empty() ? composite : layers[0], size)};
-
-    std::vector<Finding> findings;
-    bool layersAreSound = true;
-    for (const Probe& layer : layers) {
-        std::optional<Fault> own = faultOfLayer(layer, composite, axis, size);
-        if (!own) continue;
-        layersAreSound = false;
-        if (verdict.fault && reaches(*own, *verdict.fault)) {
+private:
+    std::vector<Finding> blame(Fault fault) const {
+        if (layers_.size() == 1) return {describeFault(fault, layers_.front(), survey_)};
+        std::vector<Finding> findings;
+        bool layersAreSound = !layers_.empty();
+        for (const Probe& layer : layers_) {
+            const std::optional<Fault> own = judge(layer, survey_).fault;
+            layersAreSound = layersAreSound && !own;
+            if (!own || !reaches(*own, fault)) continue;
             // The layer tells the cause; how much of it shows is the composite's to tell.
-            Fault shown = *verdict.fault;
-            if ((own->cause == Cause::crease) == (shown.cause == Cause::crease)) shown.cause = own->cause;
-            shown.isDoubtful = shown.isDoubtful && own->isDoubtful;
-            findings.push_back(describeFault(shown, axis, layer, size));
-        } else if (!verdict.fault && showsThrough(*own, composite, axis, size)) {
-            // Another layer's random edges lie on the border, and may or may not hide this one's fault.
-            own->isDoubtful = true;
-            findings.push_back(describeFault(*own, axis, layer, size));
+            Fault shown = fault;
+            if ((own->cause == Cause::crease) == (fault.cause == Cause::crease)) shown.cause = own->cause;
+            shown.isDoubtful = fault.isDoubtful && own->isDoubtful;
+            findings.push_back(describeFault(shown, layer, survey_));
         }
-    }
-    if (verdict.fault && findings.empty()) {
+        if (!findings.empty()) return findings;
         // Layers that each have an edge on the border add up to one that has no twin.
-        verdict.fault->isDoubtful =
-            verdict.fault->isDoubtful || (layersAreSound && isStatistical(verdict.fault->cause));
-        findings.push_back(describeFault(*verdict.fault, axis, composite, size));
+        fault.isDoubtful = fault.isDoubtful || (layersAreSound && isStatistical(fault.cause));
+        return {describeFault(fault, composite_, survey_)};
     }
-    return findings;
+
+    // Faults of layers that the composite shows although it passes: they are smoothed over a pixel by a layer that
+    // samples them, or lie among another layer's random edges.
+    std::vector<Finding> hiddenFaults() const {
+        std::vector<Finding> findings;
+        for (const Probe& layer : layers_) {
+            std::optional<Fault> own = judge(layer, survey_).fault;
+            if (!own || own->cause == Cause::crease) continue;
+            const Boundary whole(composite_, survey_);
+            const Boundary faulty = whole.where([&](std::size_t site) { return contains(*own, whole.sites()[site]); });
+            if (!composite_.readsFrames && faulty.repeats()) continue;
+            // A layer that samples a fault may also move it off the border, or cover it.
+            own->isDoubtful = own->isDoubtful || !composite_.readsFrames || !stepStandsOut(faulty);
+            findings.push_back(describeFault(*own, layer, survey_));
+        }
+        return findings;
+    }
+
+    // Whether the pixels, or moments, beside the border differ more than a pair a little further on.
+    bool stepStandsOut(const Boundary& faulty) const {
+        const double distance = survey_.axis == Axis::t ? hair : 0.5 / survey_.size;
+        const float elsewhere = faulty.acrossLine(0.0309, distance).meanMagnitude();
+        return faulty.acrossBorder(distance).meanMagnitude() > 1.5F * elsewhere + 1;
+    }
+
+    const Probe& composite_;
+    std::span<const Probe> layers_;
+    Survey survey_;
+};
+
+int timesFor(const Probe& composite) {
+    if (!composite.animated) return 1;
+    return composite.readsFrames ? 4 : 12;
 }
 
 }  // namespace
@@ -104,8 +127,8 @@ std::vector<Finding> checkSeams(std::span<const Probe> probes, int size, SeamSco
     std::vector<Finding> findings;
     for (const Axis axis : {Axis::u, Axis::v, Axis::t}) {
         if (!(axis == Axis::t ? scope.loops : scope.wraps)) continue;
-        const std::vector<Finding> found = seams::checkAxis(probes.front(), probes.subspan(1), axis, size);
-        findings.insert(findings.end(), found.begin(), found.end());
+        const seams::LayeredPicture picture(probes, {axis, size, seams::timesFor(probes.front())});
+        std::ranges::move(picture.findings(), std::back_inserter(findings));
     }
     return findings;
 }

@@ -54,12 +54,16 @@ Image joinFrames(std::span<const Image> frames) {
     return sheet;
 }
 
-std::vector<Image> splitSheet(ConstImageView sheet, const SheetGrid& grid) {
+void checkSheetSize(ConstImageView sheet, const SheetGrid& grid) {
     if (sheet.width != grid.width() || sheet.height != grid.height()) {
         throw InputError(fmt::format("the sheet is {} by {} pixels, but {} by {} cells of {} by {} make {} by {}",
                                      sheet.width, sheet.height, grid.columns, grid.rows, grid.cellWidth(),
                                      grid.cellHeight(), grid.width(), grid.height()));
     }
+}
+
+std::vector<Image> splitSheet(ConstImageView sheet, const SheetGrid& grid) {
+    checkSheetSize(sheet, grid);
     std::vector<Image> frames;
     frames.reserve(grid.frameCount);
     for (int frame = 0; frame < grid.frameCount; ++frame) frames.emplace_back(grid.frameIn(sheet, frame));

@@ -51,6 +51,9 @@ Image renderSheet(const Sequence& sequence, Backend backend = Backend::ref);
 Image joinFrames(std::span<const Image> frames);
 
 /// Throws InputError when the sheet does not have the grid's size.
+void checkSheetSize(ConstImageView sheet, const SheetGrid& grid);
+
+/// Throws as `checkSheetSize` does.
 std::vector<Image> splitSheet(ConstImageView sheet, const SheetGrid& grid);
 
 }  // namespace kiln

@@ -1,0 +1,24 @@
+// Findings in the notation of the fixtures' first lines, and the fixtures themselves.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "ref/bake/finding.hpp"
+
+namespace kiln::test {
+
+/// `pass`, or such as `seam:u loop:t`. A layer follows an `@`, and a warning that could be an error ends in `?`.
+std::string verdictOf(const std::vector<Finding>& findings);
+
+/// The messages, for a failed assertion.
+std::string messagesOf(const std::vector<Finding>& findings);
+
+/// The shaders in tests/fixtures/seams, sorted.
+std::vector<std::filesystem::path> seamFixtures();
+
+/// What follows `// expect: ` on a fixture's first line.
+std::string expectedVerdict(const std::filesystem::path& fixture);
+
+}  // namespace kiln::test

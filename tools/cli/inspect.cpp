@@ -1,0 +1,128 @@
+// bitkiln inspect: seams, loops and hazards of shaders, background files and baked PNGs, with no golden.
+#include "golden/seams/inspect.hpp"
+
+#include <fmt/format.h>
+
+#include "catalog/cases/manifest.hpp"
+#include "golden/check/check.hpp"
+#include "ref/base/limits.hpp"
+#include "ref/base/text.hpp"
+#include "ref/image/png.hpp"
+#include "tools/cli/checking.hpp"
+#include "tools/cli/terminal.hpp"
+#include "tools/cli/values.hpp"
+
+namespace kiln::cli {
+namespace {
+
+bool namesPng(const std::filesystem::path& file) { return file.extension() == ".png" || file.extension() == ".PNG"; }
+
+class InspectCommand final : public Command {
+public:
+    void declare(Flags& flags) override {
+        flags.arguments("FILE", files_, "A fragment shader, a background file or id, or a baked PNG", true);
+        declareSet(flags, options_);
+        declareTexture(flags, textures_);
+        flags.option({"--grid", "CxR", "The columns and rows of a sheet that has no manifest"},
+                     [this](const std::string& text) { readGrid(text); });
+        flags.option({"--frames", "N", "How many of a sheet's cells are frames"}, shape_.frameCount, 1,
+                     limits::scriptFrames);
+        flags.option({"--report", "DIR", "Writes an HTML report"}, reportFolder_);
+        flags.toggle("--strict", strict_, "Makes warnings fail");
+    }
+
+    Exit run(const Invocation& invocation) override {
+        options_.frameCount = shape_.frameCount;
+        Results results{.command = "inspect", .strict = strict_};
+        ProgressBar progress("inspecting", std::ssize(files_), invocation.quiet);
+        for (const std::string& file : files_) {
+            for (CaseResult& result : inspectFile(invocation, file)) {
+                printLines(invocation, caseText(result, strict_, textStyleOf(invocation)));
+                results.cases.push_back(std::move(result));
+            }
+            progress.advance();
+        }
+        printLines(invocation, summaryText(results, textStyleOf(invocation)));
+        if (!reportFolder_.empty()) invocation.note("Report: " + writeHtmlReport(results, reportFolder_).string());
+        if (invocation.json) printLines({}, resultsJson(results));
+        return exitFor(results);
+    }
+
+private:
+    void readGrid(const std::string& text) {
+        const std::vector<std::string> parts = splitAt(text, 'x');
+        if (parts.size() != 2) throw InputError(fmt::format("must be CxR, such as 4x3, not \"{}\"", text));
+        shape_.cells = {readInteger(parts[0], 1, limits::imageSide), readInteger(parts[1], 1, limits::imageSide)};
+    }
+
+    /// A bad file does not keep the others from being inspected.
+    std::vector<CaseResult> inspectFile(const Invocation& invocation, const std::string& file) const {
+        try {
+            if (namesPng(file)) return {inspectPng(file)};
+            return inspectCases(invocation, file);
+        } catch (const InputError& error) {
+            CaseResult result =
+                badInputResult(error.where().file.empty() ? InputError({.file = file}, error.what()) : error);
+            result.id = file;
+            return {result};
+        }
+    }
+
+    std::vector<CaseResult> inspectCases(const Invocation& invocation, const std::string& file) const {
+        const bool isShader = namesShaderFile(file);
+        const std::vector<CasePointer> cases =
+            invocation.casesOrShaders(std::span(&file, 1), isShader ? textures_ : TextureFiles{});
+        std::vector<CaseResult> results;
+        for (const CasePointer& subject : cases) {
+            invocation.validate(*subject, options_);
+            const std::string id = isShader ? file : subject->info().fullId();
+            const std::string arguments = shellQuoted(cases.size() == 1 ? file : id) + drawingFlags(invocation);
+            results.push_back(inspectCase(*subject, options_, {id, arguments, !reportFolder_.empty()}));
+        }
+        return results;
+    }
+
+    CaseResult inspectPng(const std::string& file) const {
+        const Image sheet = readPng(file);
+        Inspection inspection{file, shellQuoted(file), !reportFolder_.empty()};
+        if (shape_.cells) inspection.arguments += fmt::format(" --grid {}", fmt::join(*shape_.cells, "x"));
+        if (shape_.frameCount) inspection.arguments += fmt::format(" --frames {}", *shape_.frameCount);
+
+        std::optional<ManifestGrid> manifest = shape_.cells ? std::nullopt : readManifestGrid(file);
+        if (!manifest) return inspectSheet(sheet, gridOfShape(sheet, shape_), {}, inspection);
+        if (shape_.frameCount > manifest->columns * manifest->rows) {
+            throw InputError(fmt::format("its manifest has {} by {} cells, which cannot hold {} frames",
+                                         manifest->columns, manifest->rows, *shape_.frameCount));
+        }
+        manifest->frameCount = shape_.frameCount.value_or(manifest->frameCount);
+        return inspectSheet(sheet, *manifest, {manifest->wraps, manifest->loops}, inspection);
+    }
+
+    /// The flags that another command needs in order to draw the same picture.
+    std::string drawingFlags(const Invocation& invocation) const {
+        std::string flags = invocation.builtIn ? " --builtin" : "";
+        if (!invocation.projectFolder.empty()) flags += " --project " + shellQuoted(invocation.projectFolder);
+        for (const auto& [name, scalars] : options_.parameters) {
+            flags += " --set " + shellQuoted(fmt::format("{}={}", name, fmt::join(scalars, ",")));
+        }
+        for (const auto& [name, png] : textures_) flags += " --texture " + shellQuoted(name + "=" + png.string());
+        return flags;
+    }
+
+    std::vector<std::string> files_;
+    CaseOptions options_;
+    TextureFiles textures_;
+    SheetShape shape_;
+    std::string reportFolder_;
+    bool strict_ = false;
+};
+
+const Registration<InspectCommand> inspectRegistration(
+    {.name = "inspect",
+     .summary = "Checks that a shader, a background or a baked PNG wraps and loops, and looks for hazards",
+     .examples = "bitkiln inspect water.frag --set scale=6\n"
+                 "bitkiln inspect sheet.png --grid 4x4 --frames 14 --report out/report",
+     .shared = {.project = true, .drawing = true}});
+
+}  // namespace
+}  // namespace kiln::cli
