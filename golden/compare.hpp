@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "ref/bake/case.hpp"
+#include "ref/bake/tolerance.hpp"
 #include "ref/image/image.hpp"
 
 namespace kiln {

@@ -10,6 +10,7 @@
 #include "ref/bake/finding.hpp"
 #include "ref/bake/probe.hpp"
 #include "ref/bake/sequence.hpp"
+#include "ref/bake/tolerance.hpp"
 #include "ref/base/error.hpp"
 #include "ref/math/hash.hpp"
 
@@ -60,16 +61,6 @@ struct CaseOptions {
 struct SideFile {
     std::string name;
     std::string text;
-};
-
-/// How far another renderer may be from the reference.
-struct Tolerance {
-    /// Per channel, after premultiplying.
-    int levels = 2;
-    /// The share of pixels that may be further off, as long as they do not cluster.
-    double outlierShare = 0.005;
-    /// Pixels of a frame that are not judged, such as zone cells within rounding of a boundary. May be empty.
-    std::function<bool(int frame, int x, int y)> excused{};
 };
 
 /// Immutable, and safe to use from many threads. Sequences and probes stay valid after the case is gone.

@@ -1,0 +1,17 @@
+// How far another renderer may be from the reference.
+#pragma once
+
+#include <functional>
+
+namespace kiln {
+
+struct Tolerance {
+    /// Per channel, after premultiplying.
+    int levels = 2;
+    /// The share of pixels that may be further off, as long as they do not cluster.
+    double outlierShare = 0.005;
+    /// Pixels of a frame that are not judged, such as zone cells within rounding of a boundary. May be empty.
+    std::function<bool(int frame, int x, int y)> excused{};
+};
+
+}  // namespace kiln
