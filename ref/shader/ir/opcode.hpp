@@ -41,6 +41,13 @@ inline constexpr std::uint32_t trueBits = ~0U;
 
 constexpr const OpcodeInfo& infoOf(Opcode op) { return detail::opcodeTable[static_cast<int>(op)]; }
 
+/// Whether swapping the operands changes nothing but the bits of a NaN, which no result depends on.
+constexpr bool isCommutative(Opcode op) {
+    using enum Opcode;
+    return op == FAdd || op == FMul || op == FEqual || op == IAdd || op == IMul || op == IEqual || op == And ||
+           op == Or || op == Xor;
+}
+
 using OperandBits = std::array<std::uint32_t, maxArity>;
 
 /// The result for one lane. Operands past the opcode's arity are ignored.

@@ -1,0 +1,154 @@
+// The optimiser's form of a shader: a graph of pure scalar operations, in which branches have become selects and
+// only the loops that were not unrolled remain. A node comes after its operands.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "ref/shader/ir/opcode.hpp"
+
+namespace kiln::passes {
+
+using NodeId = std::uint32_t;
+using LoopId = std::uint32_t;
+
+/// The scope of what is in no loop.
+inline constexpr LoopId outermost = 0;
+inline constexpr int maxOperands = 6;
+
+enum class NodeKind : std::uint8_t {
+    /// payload: the bits.
+    constant,
+    /// payload: an ir::Input.
+    input,
+    /// payload: an ir::Opcode, or after fusion any index into tape::patterns.
+    compute,
+    /// operands: the value, and the mask of running lanes.
+    derivativeX,
+    derivativeY,
+    /// operands as in ir::StatementKind.
+    textureWidth,
+    textureHeight,
+    texel,
+    /// operands: an index. payload: which of Graph::arrays.
+    arrayElement,
+
+    /// The mask of lanes that are still in the node's loop.
+    active,
+    /// A variable of the node's loop. operands: its first value. payload: its index in Loop::carried.
+    carried,
+    /// Runs loop `payload`. It follows every node of that loop.
+    loop,
+    /// operands: a loop. payload: an index in its Loop::results.
+    loopResult,
+
+    // The rest are made by `place`, and move values between the forms that the machine holds them in.
+
+    /// operands: a value with one lane per row. The result has it in every pixel of the row.
+    spreadRows,
+    /// operands: a value from just outside the node's loop. The result is the loop's own copy, which it may compact.
+    captured,
+    /// operands: keys. The result is each pixel's entry in a table of the keys' combinations.
+    cellTable,
+    /// operands: a cell table and its key number `payload`. The result is that key for each entry.
+    cellKey,
+    /// operands: a cell table and a value for each entry. The result is the value for each pixel.
+    cellLookup,
+};
+
+/// Which of a tile's axes a value may vary along.
+enum Axes : std::uint8_t { noAxis = 0, alongX = 1, alongY = 2, bothAxes = 3 };
+
+struct Node {
+    NodeKind kind = NodeKind::constant;
+    std::uint8_t operandCount = 0;
+    Axes axes = noAxis;
+    std::uint32_t payload = 0;
+    std::array<NodeId, maxOperands> operandIds{};
+    /// The innermost loop whose variables it depends on.
+    LoopId scope = outermost;
+    /// The cell table for whose entries it is computed, or 0 when it is computed for pixels.
+    NodeId table = 0;
+
+    std::span<NodeId> operands() { return {operandIds.data(), operandCount}; }
+    std::span<const NodeId> operands() const { return {operandIds.data(), operandCount}; }
+    ir::Opcode opcode() const { return static_cast<ir::Opcode>(payload); }
+    bool is(ir::Opcode op) const { return kind == NodeKind::compute && payload == static_cast<std::uint32_t>(op); }
+    bool operator==(const Node&) const = default;
+};
+
+Node makeNode(NodeKind kind, std::span<const NodeId> operands, std::uint32_t payload = 0);
+inline Node makeNode(NodeKind kind, std::initializer_list<NodeId> operands, std::uint32_t payload = 0) {
+    return makeNode(kind, std::span(operands.begin(), operands.size()), payload);
+}
+
+struct Loop {
+    LoopId parent = outermost;
+    /// Its `loop` node, or 0 for a loop that is no longer part of the graph.
+    NodeId node = 0;
+    NodeId active = 0;
+    /// Masks: the lanes that enter, and those that go round again.
+    NodeId entry = 0;
+    NodeId again = 0;
+    /// A node, and the value that it takes at the end of an iteration.
+    struct Assignment {
+        NodeId node;
+        NodeId value;
+    };
+    /// For the lanes that go round again.
+    std::vector<Assignment> carried{};
+    /// For the lanes that leave.
+    std::vector<Assignment> results{};
+    /// The iterations of loops that were unrolled into one run of this body.
+    std::uint64_t unrolledSteps = 0;
+};
+
+class Graph {
+public:
+    /// Node 0 is the constant zero, and loop 0 stands for the whole shader.
+    Graph();
+
+    /// Adds a pure node, or finds its equal. Its scope, axes and table follow from its operands, if they are not set.
+    NodeId intern(Node node);
+    /// Adds a node as it is.
+    NodeId append(const Node& node);
+    NodeId constant(std::uint32_t bits) { return intern({.payload = bits}); }
+
+    const Node& operator[](NodeId id) const { return nodes[id]; }
+    NodeId size() const { return static_cast<NodeId>(nodes.size()); }
+
+    /// Calls `visit` with each node that `id` reads: its operands, and all that a loop reads as it starts and repeats.
+    template <class Visit>
+    void forEachInput(NodeId id, Visit visit) const {
+        for (const NodeId operand : nodes[id].operands()) visit(operand);
+        if (nodes[id].kind != NodeKind::loop) return;
+        const Loop& loop = loops[nodes[id].payload];
+        visit(loop.entry);
+        visit(loop.again);
+        for (const Loop::Assignment& carried : loop.carried) visit(carried.value);
+        for (const Loop::Assignment& result : loop.results) visit(result.value);
+    }
+
+    std::vector<Node> nodes;
+    std::vector<Loop> loops;
+    /// Constant arrays that are indexed at run time.
+    std::vector<std::vector<std::uint32_t>> arrays;
+    std::vector<NodeId> outputs;
+
+private:
+    struct NodeHash {
+        std::size_t operator()(const Node& node) const;
+    };
+    std::unordered_map<Node, NodeId, NodeHash> known_;
+};
+
+/// The graph without what no output needs. Loops stay, because any of them may pass the step budget.
+Graph pruned(const Graph& graph);
+
+/// For each node, whether it depends on time.
+std::vector<bool> timeDependence(const Graph& graph);
+
+}  // namespace kiln::passes

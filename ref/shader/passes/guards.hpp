@@ -1,0 +1,32 @@
+// Recovers real branches from selects. A node that only one side of a select needs is guarded by that side: when no
+// lane of a batch takes it, the node is skipped, and what its register then holds is never selected.
+#pragma once
+
+#include <vector>
+
+#include "ref/shader/passes/graph.hpp"
+
+namespace kiln::passes {
+
+using GuardId = std::uint32_t;
+inline constexpr GuardId unguarded = 0;
+
+/// Passes when its parent does and some lane of `mask` is `side`.
+struct Guard {
+    GuardId parent = unguarded;
+    NodeId mask = 0;
+    bool side = true;
+    int depth = 0;
+};
+
+struct Guards {
+    /// A tree, whose root is `unguarded`.
+    std::vector<Guard> tree;
+    /// By node. Only guards that skip more than they cost to test are used.
+    std::vector<GuardId> guardOf;
+};
+
+/// `isPerFrame` says which nodes run again for each frame; they cannot guard the others.
+Guards findGuards(const Graph& graph, const std::vector<bool>& isPerFrame);
+
+}  // namespace kiln::passes

@@ -1,0 +1,34 @@
+// Runs a tape on one batch after another, in this thread's scratch.
+#pragma once
+
+#include <span>
+
+#include "ref/shader/simd/machine.hpp"
+
+namespace kiln::simd {
+
+/// A thread may have one at a time. The tape and the textures must outlive it.
+class Runner {
+public:
+    Runner(const tape::Tape& tape, const ir::TextureTable& textures);
+
+    /// Where the caller puts an input: one block, or for points a block per row. Null if the shader does not read it.
+    std::uint32_t* input(ir::Input which, bool isWide);
+    const std::uint32_t* outputRow(int output, int row) const {
+        return machine_.rowOf(machine_.tape->outputs[output], row);
+    }
+
+    /// Does the part of a batch that is the same in every frame.
+    void runPrologue(int rows);
+    /// False when a lane may have passed the step budget. There is no output then, and the oracle has to decide.
+    bool runFrame();
+
+private:
+    void runFrom(std::uint32_t index);
+
+    Machine machine_;
+    const KernelFunction* kernels_;
+    std::uint64_t prologueSteps_ = 0;
+};
+
+}  // namespace kiln::simd

@@ -1,0 +1,117 @@
+// The program that the SIMD machine runs: instructions over registers, each register holding a whole batch.
+//
+// A batch is a tile of up to 32 by 32 lanes. A row of it is a block. A register is one block when it can only depend on
+// one axis, and otherwise a block for each row.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "ref/shader/ir/module.hpp"
+
+namespace kiln::tape {
+
+inline constexpr int blockLanes = 32;
+inline constexpr int batchRows = 32;
+
+/// The index of a register's first block.
+using Register = std::uint32_t;
+/// A set of lanes, whose size changes as the machine runs: the batch, a loop's live lanes, a cell table's entries.
+using Space = std::uint32_t;
+inline constexpr Space batchSpace = 0;
+
+/// Most are the passes::NodeKind of the same name.
+enum class Kernel : std::uint16_t {
+    /// Ends the prologue or the frame.
+    stop,
+    /// Go on if any lane of operand 0 is true, or false; else jump to instruction `detail`.
+    skipUnlessTrue,
+    skipUnlessFalse,
+    /// `detail` is an index into Tape::loops.
+    enterLoop,
+    repeatLoop,
+    derivativeX,
+    derivativeY,
+    textureWidth,
+    textureHeight,
+    texel,
+    /// `detail` is an index into Tape::arrays.
+    arrayElement,
+    spreadRows,
+    /// The space is the table's. cellKey's `detail` is the key's number.
+    cellTable,
+    cellKey,
+    cellLookup,
+    /// This plus an index into `patterns`.
+    firstPattern,
+};
+
+struct Instruction {
+    Kernel kernel = Kernel::stop;
+    std::uint8_t operandCount = 0;
+    /// Bit i is set when operand i has one lane per row.
+    std::uint8_t rowOperands = 0;
+    Space space = batchSpace;
+    std::uint32_t detail = 0;
+    Register result = 0;
+    std::array<Register, 6> operands{};
+};
+
+struct Loop {
+    Space space = batchSpace;
+    /// Masks: the lanes that enter, that are still in the loop, and that go round again.
+    Register entry = 0;
+    Register active = 0;
+    Register again = 0;
+    /// For each lane, where it was before compaction.
+    Register home = 0;
+
+    /// `target` starts as `first`, and becomes `next` for each further iteration.
+    struct Carried {
+        Register target;
+        Register first;
+        Register next;
+    };
+    std::vector<Carried> carried{};
+
+    /// A lane that leaves keeps `value` in `kept`, and gets it in `target` outside the loop.
+    struct Result {
+        Register target;
+        Register kept;
+        Register value;
+    };
+    std::vector<Result> results{};
+
+    /// Instruction indices: the first of the body, and the first after the loop.
+    std::uint32_t body = 0;
+    std::uint32_t after = 0;
+    /// No lane takes more steps than this in one iteration, apart from those of inner loops.
+    std::uint64_t stepsPerIteration = 1;
+    /// Derivatives need their lanes to stay in quads.
+    bool mayCompact = true;
+};
+
+struct Tape {
+    /// From 0, the prologue: what does not depend on time. From `frameStart`, the rest. Each ends with a stop.
+    std::vector<Instruction> instructions;
+    std::uint32_t frameStart = 0;
+    std::vector<Loop> loops;
+    std::vector<std::vector<std::uint32_t>> arrays;
+    /// By space, the space that its lanes are taken from.
+    std::vector<Space> parentSpaces;
+
+    struct Constant {
+        Register target;
+        std::uint32_t bits;
+    };
+    std::vector<Constant> constants;
+    /// By ir::Input. Register 0 stands for one that the shader does not read.
+    std::array<Register, ir::inputCount> inputs{};
+    std::vector<Register> outputs;
+    std::uint32_t blockCount = 0;
+    /// Iterations of unrolled loops that are in no other loop.
+    std::uint64_t unrolledSteps = 0;
+};
+
+}  // namespace kiln::tape
