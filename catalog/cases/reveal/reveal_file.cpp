@@ -1,0 +1,112 @@
+#include "catalog/cases/reveal/reveal_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+namespace kiln {
+namespace {
+
+using cinematic::Action;
+using cinematic::Badge;
+using cinematic::RevealInput;
+using cinematic::RewardCard;
+using cinematic::RewardConstants;
+using cinematic::RewardType;
+
+constexpr std::size_t mostBadges = 32;
+
+struct NamedConstant {
+    std::string_view name;
+    double RewardConstants::*member;
+    double most = 3600;
+};
+
+constexpr std::array<NamedConstant, 14> namedConstants = {{
+    {"announceTime", &RewardConstants::announceTime},
+    {"slotIntroTime", &RewardConstants::slotIntroTime},
+    {"slotLockTime", &RewardConstants::slotLockTime},
+    {"shineTime", &RewardConstants::shineTime},
+    {"autopickIdle", &RewardConstants::autopickIdle},
+    {"autopickCountdown", &RewardConstants::autopickCountdown},
+    {"fadeOutTime", &RewardConstants::fadeOutTime},
+    {"flyCenterTime", &RewardConstants::flyCenterTime},
+    {"burstTime", &RewardConstants::burstTime},
+    {"upgradeItemRefTime", &RewardConstants::upgradeItemRefTime},
+    {"upgradeHoldTime", &RewardConstants::upgradeHoldTime},
+    {"mergeTime", &RewardConstants::mergeTime},
+    {"vanishTime", &RewardConstants::vanishTime},
+    {"particleSpeed", &RewardConstants::particleSpeed, 10000},
+}};
+
+RewardConstants readRewardConstants(const JsonValue& json) {
+    RewardConstants constants;
+    for (const auto& [name, member, most] : namedConstants) {
+        constants.*member = json.numberOr(name, constants.*member, {0, most});
+    }
+    return constants;
+}
+
+Badge readBadge(const JsonValue& json) {
+    return {.name = json.at("name").text(),
+            .icon = readEnumOr(json, "icon", cinematic::iconNames, cinematic::Icon::star),
+            .rarity = readEnumOr(json, "rarity", cinematic::rarityNames, cinematic::Rarity::common),
+            .level = json.integerOr("level", 1, {1, 999})};
+}
+
+std::vector<Badge> readBadges(const std::vector<JsonValue>& items) {
+    std::vector<Badge> badges(items.size());
+    std::ranges::transform(items, badges.begin(), readBadge);
+    return badges;
+}
+
+std::vector<RewardCard> readCards(const JsonValue& owner, std::size_t most) {
+    std::vector<RewardCard> cards;
+    for (const JsonValue& json : owner.at("cards").items(1, most)) {
+        RewardCard card{.badge = readBadge(json),
+                        .type = readEnumOr(json, "type", cinematic::rewardTypeNames, RewardType::upgrade),
+                        .text = json.textOr("text", "")};
+        if (card.type == RewardType::bundle) card.items = readBadges(json.at("items").items(1, mostBadges));
+        cards.push_back(std::move(card));
+    }
+    return cards;
+}
+
+RevealInput readRevealInput(const JsonValue& json, Action action, double time) {
+    RevealInput input{.time = time, .action = action};
+    switch (action) {
+    case Action::reveal:
+        if (const auto level = json.find("level")) input.level = level->integer({0, 9999});
+        input.cards = readCards(json, cinematic::mostCards);
+        input.family = json.at("family").text();
+        break;
+    case Action::upgradeShow:
+    case Action::mergeShow:
+        input.cards = readCards(json, action == Action::mergeShow ? 1 : mostBadges);
+        input.family = json.at("family").text();
+        break;
+    case Action::reroll: input.cards = readCards(json, cinematic::mostCards); break;
+    case Action::pick:
+    case Action::banish: input.card = json.at("card").integer(); break;
+    default: break;
+    }
+    return input;
+}
+
+}  // namespace
+
+cinematic::RevealScript readRevealScript(const JsonValue& json) {
+    cinematic::RevealScript script{.fps = readFps(json), .hud = readBadges(optionalItems(json, "hud", mostBadges))};
+    if (const auto constants = json.find("constants")) script.constants = readRewardConstants(*constants);
+
+    const auto entryPoints = std::span(cinematic::actionNames).first(3);
+    script.inputs.push_back(readRevealInput(json, readEnumOr(json, "entry", entryPoints, Action::reveal), 0));
+    for (const JsonValue& entry : optionalItems(json, "inputs")) {
+        const double time = readEntryTime(entry, script.inputs.back().time, script.fps);
+        script.inputs.push_back(
+            readRevealInput(entry, readEnum<Action>(entry.at("action"), cinematic::actionNames), time));
+    }
+    return script;
+}
+
+}  // namespace kiln
