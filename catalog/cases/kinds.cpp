@@ -14,11 +14,11 @@ std::span<const Kind> kinds() {
 
         // {"backdrop", "catalog/backdrops", ".backdrop.json", readBackdropCase, "biomeId"},
 
-        // {"zones", "catalog/levels", ".level.json", readZonesCase},
+        {"zones", "catalog/levels", ".level.json", readZonesCase},
 
-        // {"map", "catalog/maps", ".map.json", readMapCase},
+        {"map", "catalog/maps", ".map.json", readMapCase},
 
-        // {"reveal", "catalog/reveals", ".reveal.json", readRevealCase},
+        {"reveal", "catalog/reveals", ".reveal.json", readRevealCase},
     });
     return all;
 }

@@ -1,0 +1,63 @@
+#include "ref/map/camera.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace kiln::tilemap {
+
+Transform tilesToWorld(const MapGrid& grid) {
+    Transform transform = scaling(grid.tileWidth, grid.tileHeight);
+    if (grid.orientation == Orientation::isometric) {
+        transform.linear() << grid.tileWidth / 2.0, -grid.tileWidth / 2.0, grid.tileHeight / 2.0, grid.tileHeight / 2.0;
+    }
+    return transform;
+}
+
+MapContainer::MapContainer(const MapGrid& grid, const Camera& camera, const PixelBox& viewport)
+    : grid_(grid), viewport_(viewport), tilesToWorld_(tilesToWorld(grid)), scale_(camera.zoom) {
+    const Vec2 middle{(viewport.left + viewport.right) / 2.0, (viewport.top + viewport.bottom) / 2.0};
+    const Vec2 exact = middle - scale_ * (tilesToWorld_ * camera.centre);
+    position_ = {std::floor(exact.x() + 0.5), std::floor(exact.y() + 0.5)};
+}
+
+Tile MapContainer::tileAt(const Vec2& screenPoint) const {
+    const double across = (screenPoint.x() - position_.x()) / (scale_ * grid_.tileWidth);
+    const double down = (screenPoint.y() - position_.y()) / (scale_ * grid_.tileHeight);
+    const auto whole = [](double value) { return static_cast<int>(std::floor(value)); };
+    if (grid_.orientation == Orientation::isometric) return {whole(down + across), whole(down - across)};
+    return {whole(across), whole(down)};
+}
+
+TileRange MapContainer::getVisibleTileRange(int padding) const { return tilesUnder(viewportWithMargin(0), padding); }
+
+bool MapContainer::culls(const Vec2& tilePoint, int padding) const {
+    const Rect kept = viewportWithMargin(padding);
+    const Vec2 point = screenOf(tilePoint);
+    return point.x() < kept.x || point.x() > kept.right() || point.y() < kept.y || point.y() > kept.bottom();
+}
+
+TileRange MapContainer::unculledRange(int padding) const { return tilesUnder(viewportWithMargin(padding), 1); }
+
+Rect MapContainer::viewportWithMargin(int padding) const {
+    const double margin = padding * std::max(grid_.tileWidth, grid_.tileHeight) * scale_;
+    return {viewport_.left - margin, viewport_.top - margin, viewport_.width() + 2 * margin,
+            viewport_.height() + 2 * margin};
+}
+
+TileRange MapContainer::tilesUnder(const Rect& screenArea, int padding) const {
+    constexpr int far = std::numeric_limits<int>::max();
+    TileRange range{far, far, -far, -far};
+    // The corners are the centres of the outermost pixels.
+    for (const double y : {screenArea.y + 0.5, screenArea.bottom() - 0.5}) {
+        for (const double x : {screenArea.x + 0.5, screenArea.right() - 0.5}) {
+            const Tile tile = tileAt({x, y});
+            range = {std::min(range.left, tile.x - padding), std::min(range.top, tile.y - padding),
+                     std::max(range.right, tile.x + 1 + padding), std::max(range.bottom, tile.y + 1 + padding)};
+        }
+    }
+    range = range.within(grid_.tiles());
+    return range.empty() ? TileRange{} : range;
+}
+
+}  // namespace kiln::tilemap
