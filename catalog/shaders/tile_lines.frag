@@ -183,11 +183,11 @@ Cell patternCell(vec2 p, Lattice lattice) {
     return u_mode == ARCS ? arcs(p, lattice) : circuit(p, lattice);
 }
 
-float tileTone(Cell cell, vec2 uv, vec2 p, Lattice lattice) {
+float tileTone(Cell cell, vec2 uv, vec2 p, Lattice lattice, float pixel) {
     float tone = 0.5 + u_variation * (cell.random.x - 0.5) + u_relief * bevelLight(cell, u_gap, u_bevel);
     if (u_rings > 0.0) {
         float inset = u_mode == SCALES ? 0.5 - length(cell.offset) : cell.edge - u_gap;
-        tone -= 0.2 * cos(TAU * u_rings * inset);
+        tone -= 0.2 * cos(TAU * u_rings * inset) * resolved(vec2(u_rings), pixel);
     }
     if (u_grain > 0.0) {
         // Long tiles get the long grain of wood.
@@ -222,6 +222,6 @@ void main() {
         outColor = premultiplied(colorOf(tone), lineCoverage(cell.edge, u_gap, u_glow, pixel));
     } else {
         float alpha = faceCoverage(cell, u_gap, pixel) * step(cell.random.w, u_density);
-        outColor = premultiplied(colorOf(tileTone(cell, uv, p, lattice)), alpha);
+        outColor = premultiplied(colorOf(tileTone(cell, uv, p, lattice, pixel)), alpha);
     }
 }

@@ -107,7 +107,8 @@ float ridgeTone(Fractal fractal, vec2 sway) {
     Warp sheared = tileWarp(v_uv, float(u_slant), fractal, 0.0);
     // Shifted, so that no ridge's edge runs along the tile's.
     vec3 phase = vec3(ridges * sheared.uv.y + 0.21, 0.0, ridges) + u_warp * tileFbm(sheared.uv, fractal, sway);
-    if (u_travel != 0 && u_mode <= CURTAINS) phase.x -= float(u_travel) * u_time;
+    float travelled = u_travel != 0 && u_mode <= CURTAINS ? float(u_travel) * u_time : 0.0;
+    phase.x -= travelled;
     float blur = min(1.5 * fractal.pixel * length(phase.yz * sheared.jacobian) + 1e-3, 0.5);
     Ridge ridge = Ridge(floor(phase.x), fract(phase.x), blur);
 
@@ -119,8 +120,8 @@ float ridgeTone(Fractal fractal, vec2 sway) {
     float grain = u_grain * tileFbm(grainUv, fine, 3.0 * sway).x;
 
     if (u_mode == DUNES) {
-        // Each dune rises and sinks along its own length.
-        vec2 along = vec2(sheared.uv.x, ridge.index / ridges);
+        // Each dune rises and sinks along its own length, and takes the next one's shape as it travels to its place.
+        vec2 along = vec2(sheared.uv.x, (ridge.index + travelled) / ridges);
         float height = tileNoise(along, vec2(fractal.cells.x, ridges), fractal.salt + 12u, vec2(0.0)).x;
         return dune(ridge, grain, inside(height + 0.35, 0.8));
     }
