@@ -44,6 +44,16 @@ inline constexpr std::uint32_t shaderSteps = std::uint32_t{1} << 18;
 /// The standard deviation of a blur.
 inline constexpr double blurPx = 256;
 
+inline constexpr int stampSide = 4096;
+inline constexpr int stampVariants = 256;
+/// In the SVG path data of one variant, where a curve has three.
+inline constexpr std::size_t pathPoints = 50000;
+inline constexpr double pathCoordinate = 1e7;
+/// World tiles, and stamps, that one layer of a backdrop may have in view.
+inline constexpr double backdropStamps = 100000;
+/// How many times over the stamps of one layer may cover the view.
+inline constexpr double backdropOverdraw = 100;
+
 inline constexpr std::int64_t zoneCells = std::int64_t{1} << 28;
 /// Hubs in a level, and spokes.
 inline constexpr std::size_t zoneShapes = std::size_t{1} << 17;

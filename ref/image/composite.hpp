@@ -9,6 +9,10 @@
 
 namespace kiln {
 
+constexpr std::uint8_t byteProduct(std::uint8_t a, std::uint8_t b) {
+    return static_cast<std::uint8_t>(static_cast<std::uint16_t>(a * b + 127) / 255);
+}
+
 /// As on an HTML canvas, except that `sourceIn` leaves alone what the source does not cover.
 enum class Composite { sourceOver, sourceIn, destinationOver, lighter };
 

@@ -21,7 +21,7 @@ struct Canvas::ClipMask {
 
     void apply(int left, int y, std::span<std::uint8_t> row) const {
         const std::uint8_t* clip = at(left, y);
-        for (std::uint8_t& value : row) value = static_cast<std::uint8_t>((value * *clip++ + 127) / 255);
+        for (std::uint8_t& value : row) value = byteProduct(value, *clip++);
     }
 };
 
@@ -52,14 +52,20 @@ public:
         : alphaFrom_(gradient.alphaFrom), alphaTo_(gradient.alphaTo) {
         const Vec2 along = gradient.to - gradient.from;
         perPixel_ = transform.linear().inverse().transpose() * along / along.squaredNorm();
-        start_ = (transform * gradient.from).unaryExpr([](double px) { return std::rint(px * fixedOne) / fixedOne; });
+        start_ = (transform * gradient.from).unaryExpr(&snappedPx);
     }
 
     void apply(int left, int y, std::span<std::uint8_t> row) const {
         const double atRow = (y + 0.5 - start_.y()) * perPixel_.y();
-        for (int x = left; std::uint8_t & value : row) {
-            const double t = std::clamp(atRow + (x++ + 0.5 - start_.x()) * perPixel_.x(), 0.0, 1.0);
-            value = unitToByte(value * (1.0 / 255) * (alphaFrom_ + (alphaTo_ - alphaFrom_) * t));
+        const auto alphaAt = [&](int x) {
+            const double t = std::clamp(atRow + (x + 0.5 - start_.x()) * perPixel_.x(), 0.0, 1.0);
+            return unitToByte(alphaFrom_ + (alphaTo_ - alphaFrom_) * t);
+        };
+        if (perPixel_.x() == 0) {
+            const std::uint8_t alpha = alphaAt(left);
+            for (std::uint8_t& value : row) value = byteProduct(value, alpha);
+        } else {
+            for (std::uint8_t& value : row) value = byteProduct(value, alphaAt(left++));
         }
     }
 
@@ -163,7 +169,7 @@ void Canvas::fillText(std::string_view text, const Vec2& anchor, const TextStyle
     fill(textPath(text, anchor, style), paint);
 }
 
-void Canvas::drawSprite(ConstImageView sprite, const Vec2& topLeft, const SpriteStyle& style) const {
+void Canvas::drawSpriteAt(ConstImageView sprite, const Vec2& topLeft, const SpriteStyle& style) const {
     const Rect place{topLeft.x(), topLeft.y(), static_cast<double>(sprite.width), static_cast<double>(sprite.height)};
     drawSprite(sprite, place, style);
 }

@@ -57,7 +57,7 @@ public:
     /// Draws premultiplied pixels, which must not be the canvas's own, stretched over `place`.
     void drawSprite(ConstImageView sprite, const Rect& place, const SpriteStyle& style = {}) const;
     /// Draws them at their own size. At whole pixels, that is exact and as fast as compositing can be.
-    void drawSprite(ConstImageView sprite, const Vec2& topLeft, const SpriteStyle& style = {}) const;
+    void drawSpriteAt(ConstImageView sprite, const Vec2& topLeft, const SpriteStyle& style = {}) const;
 
 private:
     struct ClipMask;

@@ -2,6 +2,7 @@
 // descend.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -17,6 +18,8 @@ inline constexpr Fixed fixedOne = Fixed{1} << fixedBits;
 
 /// Points further than this from the origin are moved in to it, so that pixel indices fit an int.
 inline constexpr double farthestPx = 1 << 29;
+
+inline double snappedPx(double px) { return std::rint(px * fixedOne) / fixedOne; }
 
 struct FixedPoint {
     Fixed x = 0;

@@ -8,8 +8,8 @@
 namespace kiln {
 namespace {
 
-/// A cubic strays from an arc of a twelfth of a turn by 4e-7 of the radius.
-constexpr double widestArcPiece = math::tau / 12;
+/// A cubic strays from an arc of a sixteenth of a turn by 7e-8 of the radius.
+constexpr double widestArcPiece = math::tau / 16;
 
 /// The same rectangle with sides that are not negative.
 Rect upright(const Rect& rect) {

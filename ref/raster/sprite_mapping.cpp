@@ -25,11 +25,22 @@ PixelBox boxOfSprite(const Vec2& size, const Transform& placement, double fringe
             pixel(centre.y() + reach.y()) + 1};
 }
 
+/// The pixels whose centres are between two corners. Neighbours that share a corner share the decision.
+PixelBox boxOfUprightSprite(const Vec2& a, const Vec2& b) {
+    const auto pixel = [](double px) {
+        return static_cast<int>(std::ceil(snappedPx(std::clamp(px, -farthestPx, farthestPx)) - 0.5));
+    };
+    const Vec2 low = a.cwiseMin(b);
+    const Vec2 high = a.cwiseMax(b);
+    return {pixel(low.x()), pixel(low.y()), pixel(high.x()), pixel(high.y())};
+}
+
 }  // namespace
 
 std::optional<SpriteMapping> SpriteMapping::of(int width, int height, const Transform& placement, double fringe) {
     const Eigen::Matrix2d toTexels = placement.linear().inverse();
-    const Vec2 origin = placement.translation();
+    // Snapped as a path's points are, which hides the rounding of a large translation.
+    const Vec2 origin = placement.translation().unaryExpr(&snappedPx);
     const bool usable = (toTexels.array().abs() < mostTexelsPerPixel).all() &&
                         (placement.linear().array().abs() < farthestPx).all() &&
                         (origin.array().abs() < farthestPx).all();
@@ -37,14 +48,17 @@ std::optional<SpriteMapping> SpriteMapping::of(int width, int height, const Tran
 
     SpriteMapping mapping;
     const Vec2 size(width, height);
-    mapping.box_ = boxOfSprite(size, placement, fringe);
+    if (fringe == 0 && placement(0, 1) == 0 && placement(1, 0) == 0) {
+        mapping.box_ = boxOfUprightSprite(origin, placement * size);
+        // The box alone is the outline, so rounding along a row must not cut it short.
+        fringe = 0.5;
+    } else {
+        mapping.box_ = boxOfSprite(size, placement, fringe);
+    }
     mapping.corner_ = {static_cast<int>(std::floor(origin.x())), static_cast<int>(std::floor(origin.y()))};
     mapping.fractionBits_ = 31 - static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(width, height) + 2)));
 
-    // The place within the pixel is snapped as a path's points are, which hides the rounding of a large origin.
-    const auto toCentre = [&](int axis) {
-        return 0.5 - std::rint((origin[axis] - mapping.corner_[axis]) * fixedOne) / fixedOne;
-    };
+    const auto toCentre = [&](int axis) { return 0.5 - (origin[axis] - mapping.corner_[axis]); };
     const Vec2 atCorner = toTexels * Vec2(toCentre(0), toCentre(1));
     const double one = 1 << mapping.fractionBits_;
     for (int axis = 0; axis < 2; ++axis) {
