@@ -10,9 +10,9 @@ std::span<const Kind> kinds() {
     static constexpr auto all = std::to_array<Kind>({
         {"background", "catalog/backgrounds", ".background.json", readBackgroundCase, "id", "v2-catalog.json"},
 
-        // {"stamp", "catalog/stamps", ".stamp.json", readStampCase},
+        {"stamp", "catalog/stamps", ".stamp.json", readStampCase},
 
-        // {"backdrop", "catalog/backdrops", ".backdrop.json", readBackdropCase, "biomeId"},
+        {"backdrop", "catalog/backdrops", ".backdrop.json", readBackdropCase, "biomeId"},
 
         {"zones", "catalog/levels", ".level.json", readZonesCase},
 

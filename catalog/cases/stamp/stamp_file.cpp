@@ -1,0 +1,105 @@
+#include "catalog/cases/stamp/stamp_file.hpp"
+
+#include <fmt/core.h>
+
+#include "ref/base/limits.hpp"
+#include "ref/stamps/svg_path.hpp"
+
+namespace kiln {
+namespace {
+
+constexpr NumberRange bakeSizeRange{4, limits::stampSide};
+constexpr NumberRange worldSizeRange{0.01, 100000};
+constexpr Rgba defaultStampTint = rgb(0x7f8fb0);
+
+/// What a variant may set for itself, and otherwise takes from its family.
+struct VariantSettings {
+    int bakeSize = 0;
+    FillRule rule = FillRule::nonZero;
+    std::optional<Rect> viewBox{};
+};
+
+Rect readViewBox(const JsonValue& field) {
+    const std::vector<JsonValue> numbers = field.items(4, 4);
+    constexpr NumberRange corner{-limits::pathCoordinate, limits::pathCoordinate};
+    constexpr NumberRange side{0.001, limits::pathCoordinate};
+    return {numbers[0].number(corner), numbers[1].number(corner), numbers[2].number(side), numbers[3].number(side)};
+}
+
+VariantSettings readVariantSettings(const JsonValue& json, VariantSettings settings) {
+    settings.bakeSize = json.integerOr("bakeSize", settings.bakeSize, bakeSizeRange);
+    if (const auto rule = json.find("fillRule")) {
+        settings.rule = rule->choice({"nonzero", "evenodd"}) == 0 ? FillRule::nonZero : FillRule::evenOdd;
+    }
+    if (const auto viewBox = json.find("viewBox")) settings.viewBox = readViewBox(*viewBox);
+    return settings;
+}
+
+Path readPathData(const JsonValue& field) {
+    const std::string data = field.text();
+    try {
+        return parseSvgPath(data);
+    } catch (const InputError& error) {
+        field.fail(error.reason());
+    }
+}
+
+StampVariant readSvgVariant(const JsonValue& json, const VariantSettings& familySettings) {
+    const VariantSettings settings = json.isObject() ? readVariantSettings(json, familySettings) : familySettings;
+    const double side = settings.bakeSize;
+    const Rect box = settings.viewBox.value_or(Rect{0, 0, side, side});
+    const Path path = readPathData(json.isObject() ? json.at("path") : json);
+    // As in SVG, the box keeps its shape and sits in the middle.
+    const auto draw = [path, box, rule = settings.rule](double size, double /*seed*/) {
+        const double scale = size / std::max(box.width, box.height);
+        const Vec2 middle(box.x + box.width / 2, box.y + box.height / 2);
+        return StampShape{path.transformed(translation(Vec2(size, size) / 2 - middle * scale) * scaling(scale, scale)),
+                          rule};
+    };
+    return {settings.bakeSize, draw};
+}
+
+StampFamily readSvgFamily(const JsonValue& json) {
+    const VariantSettings settings = readVariantSettings(json, {json.at("bakeSize").integer(bakeSizeRange)});
+    StampFamily family{.minWorldSize = settings.bakeSize / 2.0, .maxWorldSize = static_cast<double>(settings.bakeSize)};
+    for (const JsonValue& variant : json.at("variants").items(1, limits::stampVariants)) {
+        family.variants.push_back(readSvgVariant(variant, settings));
+    }
+    return family;
+}
+
+StampFamily readGeneratedFamily(const JsonValue& json, const JsonValue& generator) {
+    if (const auto variants = json.find("variants")) variants->fail("cannot be given together with a generator");
+    std::vector<std::string_view> ids;
+    for (const StampFamily& family : builtInFamilies()) ids.emplace_back(family.id);
+    StampFamily family = builtInFamilies()[generator.choice(ids)];
+    const int count = json.integerOr("variantCount", getFamilyInfo(family).variantCount, {1, limits::stampVariants});
+    family.variants = std::vector(count, family.variants.front());
+    return family;
+}
+
+void readScatter(const JsonValue& json, StampFamily& family) {
+    family.baseDensity = json.numberOr("baseDensity", family.baseDensity, {0, 1000});
+    family.minWorldSize = json.numberOr("minWorldSize", family.minWorldSize, worldSizeRange);
+    family.maxWorldSize = json.numberOr("maxWorldSize", family.maxWorldSize, worldSizeRange);
+    if (family.minWorldSize <= family.maxWorldSize) return;
+    if (const auto smallest = json.find("minWorldSize")) {
+        smallest->fail(fmt::format("must not be above maxWorldSize, which is {}", family.maxWorldSize));
+    }
+    json.at("maxWorldSize").fail(fmt::format("must not be below minWorldSize, which is {}", family.minWorldSize));
+}
+
+}  // namespace
+
+StampFile readStampFile(const JsonValue& json) {
+    const std::string id = json.at("id").id();
+    const auto generator = json.find("generator");
+    StampFile file{generator ? readGeneratedFamily(json, *generator) : readSvgFamily(json),
+                   json.textOr("name", id),
+                   {json.colourOr("tint", defaultStampTint), json.numberOr("blurPx", 0, {0, limits::blurPx})}};
+    file.family.id = id;
+    readScatter(json, file.family);
+    return file;
+}
+
+}  // namespace kiln

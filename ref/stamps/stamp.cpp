@@ -1,0 +1,71 @@
+#include "ref/stamps/stamp.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "ref/base/parallel.hpp"
+#include "ref/image/blur.hpp"
+#include "ref/raster/canvas.hpp"
+
+namespace kiln {
+
+int stampPadding(double blurPx) { return static_cast<int>(std::ceil(blurPx * 2)); }
+
+int stampSide(const StampVariant& variant, const StampStyle& style) {
+    return std::max(1, static_cast<int>(std::lround(variant.bakeSize * style.resolution))) +
+           2 * stampPadding(style.blurPx);
+}
+
+Image stampMask(const StampFamily& family, int index, const StampStyle& style) {
+    const DefaultFloatEnvironment environment;
+    const StampVariant& variant = family.variants.at(index);
+    const StampShape shape = variantShape(family, index);
+    const int side = stampSide(variant, style);
+    const int pad = stampPadding(style.blurPx);
+    const double corner = (side - variant.bakeSize * style.resolution) / 2;
+    Image mask(side, side);
+    const Canvas inner = Canvas(mask.view()).clipped(PixelBox{pad, pad, side - pad, side - pad});
+    inner.translated({corner, corner}).scaled(style.resolution).fill(shape.path, {.gradient = shape.fade}, shape.rule);
+    return mask;
+}
+
+Image bakeVariant(const StampFamily& family, int index, const StampStyle& style) {
+    Image stamp = stampMask(family, index, style);
+    const double side = stamp.width();
+    Canvas(stamp.view()).fillRect({0, 0, side, side}, {.colour = style.tint, .composite = Composite::sourceIn});
+    gaussianBlur(stamp.view(), style.blurPx);
+    return stamp;
+}
+
+std::string stampCacheKey(const StampFamily& family, int index, const StampStyle& style) {
+    const auto [r, g, b, a] = style.tint;
+    return fmt::format("{}:{}:#{:02x}{:02x}{:02x}{}:{}{}", family.id, index, r, g, b,
+                       a == 255 ? "" : fmt::format("{:02x}", a), style.blurPx,
+                       style.resolution == 1 ? "" : fmt::format("@{}x", style.resolution));
+}
+
+std::shared_ptr<const Image> StampCache::getStampCanvas(const StampFamily& family, int index, const StampStyle& style) {
+    std::shared_ptr<Entry> entry;
+    {
+        const std::lock_guard lock(mutex_);
+        std::shared_ptr<Entry>& slot = entries_[stampCacheKey(family, index, style)];
+        if (!slot) slot = std::make_shared<Entry>();
+        entry = slot;
+    }
+    std::call_once(entry->baked, [&] { entry->image = bakeVariant(family, index, style); });
+    return {entry, &entry->image};
+}
+
+void StampCache::dispose() {
+    const std::lock_guard lock(mutex_);
+    entries_.clear();
+}
+
+std::size_t StampCache::size() const {
+    const std::lock_guard lock(mutex_);
+    return entries_.size();
+}
+
+}  // namespace kiln

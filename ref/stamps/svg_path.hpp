@@ -1,0 +1,14 @@
+// SVG path data: the `d` attribute, with all ten commands.
+#pragma once
+
+#include <string_view>
+
+#include "ref/raster/path.hpp"
+
+namespace kiln {
+
+/// Throws InputError, whose reason counts characters from 1, for text that is not path data, for a number that is
+/// past `limits::pathCoordinate`, and for more than `limits::pathPoints` points.
+Path parseSvgPath(std::string_view data);
+
+}  // namespace kiln
