@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdlib>
 
 #include "ref/image/sampling.hpp"
 
@@ -47,13 +48,12 @@ void sampleNearest(ConstImageView sprite, SampleLine line, std::span<Rgba> sampl
     });
 }
 
-void sampleBilinear(ConstImageView sprite, SampleLine line, SpriteEdge edge, std::span<Rgba> samples) {
-    // From the corners of texels to their centres, and half a step of the weight so that it is rounded.
+/// Any line, by gathering four texels for each sample. Its positions count from the centres of texels.
+void gatherBilinear(ConstImageView sprite, SampleLine line, SpriteEdge edge, std::span<Rgba> samples) {
     const int dropped = line.fractionBits - 8;
-    const std::uint32_t shift = (1U << (dropped - 1)) - (128U << dropped);
     forEachVector(samples.size(), [=](auto d, std::size_t i) HWY_ATTR {
-        const auto u = hn::ShiftRightSame(positions(d, line.u + shift, line.stepU, i), dropped);
-        const auto v = hn::ShiftRightSame(positions(d, line.v + shift, line.stepV, i), dropped);
+        const auto u = hn::ShiftRightSame(positions(d, line.u, line.stepU, i), dropped);
+        const auto v = hn::ShiftRightSame(positions(d, line.v, line.stepV, i), dropped);
         const auto one = hn::Set(d, 1);
         const auto lowByte = hn::Set(d, 255);
         const auto row = hn::ShiftRight<8>(v);
@@ -64,6 +64,77 @@ void sampleBilinear(ConstImageView sprite, SampleLine line, SpriteEdge edge, std
         const auto column = hn::ShiftRight<8>(u);
         hn::StoreU(mixed(d, between(column), between(column + one), u & lowByte), d, asLanes(samples.data()) + i);
     });
+}
+
+/// Writes the columns from `first` to `last` of a level line's two rows, mixed. Columns count from 1. `first` may be
+/// 0, and `last` may be past the right side.
+void mixRows(ConstImageView sprite, SampleLine line, SpriteEdge edge, int first, int last, std::uint32_t* columns) {
+    const int row = static_cast<int>(line.v >> line.fractionBits);
+    const std::uint32_t weight = line.v >> (line.fractionBits - 8) & 255;
+    const int begin = std::max(first, 1);
+    const int end = std::min(last, sprite.width) + 1;
+    const auto start = [&](int y) { return asLanes(&sprite.at(begin - 1, std::clamp(y, 1, sprite.height) - 1)); };
+    const auto shown = [&](int y) { return (y >= 1 && y <= sprite.height) || edge == SpriteEdge::clamp ? ~0U : 0U; };
+    forEachVector(end - begin,
+                  [upper = start(row), lower = start(row + 1), upperShown = shown(row), lowerShown = shown(row + 1),
+                   weight, inside = columns + (begin - first)](auto d, std::size_t i) HWY_ATTR {
+                      hn::StoreU(mixed(d, hn::LoadU(d, upper + i) & hn::Set(d, upperShown),
+                                       hn::LoadU(d, lower + i) & hn::Set(d, lowerShown), hn::Set(d, weight)),
+                                 d, inside + i);
+                  });
+    const bool clamps = edge == SpriteEdge::clamp;
+    if (first < begin) columns[0] = clamps ? columns[1] : 0;
+    std::fill(columns + (end - first), columns + (last + 1 - first), clamps ? columns[end - 1 - first] : 0);
+}
+
+constexpr std::size_t levelRunSamples = 256;
+constexpr int widestLevelStep = 2;
+
+/// The same values as `gatherBilinear`, for a level line that steps by no more than `widestLevelStep` texels. Each
+/// column is mixed once, and the columns of a vector lie close enough together to be loaded and shuffled.
+void shuffleBilinear(ConstImageView sprite, SampleLine line, SpriteEdge edge, std::span<Rgba> samples) {
+    const auto columnOf = [=](std::size_t i) {
+        return static_cast<int>((line.u + static_cast<std::uint32_t>(i) * line.stepU) >> line.fractionBits);
+    };
+    const int first = std::min({columnOf(0), columnOf(samples.size() - 1), sprite.width});
+    const int last = std::max(columnOf(0), columnOf(samples.size() - 1)) + 1;
+    // Loads run past the last column, into lanes that are never picked.
+    constexpr std::size_t overrun = 2 * HWY_LANES(std::uint32_t);
+    std::uint32_t buffer[widestLevelStep * levelRunSamples + 3 + overrun];
+    std::uint32_t* const columns = buffer;
+    mixRows(sprite, line, edge, first, last, columns);
+    std::fill_n(columns + (last - first) + 1, overrun, 0);
+
+    forEachVector(samples.size(), [=](auto d, std::size_t i) HWY_ATTR {
+        const auto lanes = static_cast<std::uint32_t>(hn::Lanes(d));
+        const int leftmost = std::min(columnOf(i), columnOf(i + lanes - 1));
+        const auto u = hn::ShiftRightSame(positions(d, line.u, line.stepU, i), line.fractionBits - 8);
+        const auto offset = hn::ShiftRight<8>(u) - hn::Set(d, leftmost);
+        const auto lane = offset & hn::Set(d, lanes - 1);
+        const auto picked = [&](const std::uint32_t* from) HWY_ATTR {
+            const auto order = hn::IndicesFromVec(d, lane);
+            return hn::IfThenElse(offset == lane, hn::TableLookupLanes(hn::LoadU(d, from), order),
+                                  hn::TableLookupLanes(hn::LoadU(d, from + lanes), order));
+        };
+        const std::uint32_t* from = columns + (leftmost - first);
+        hn::StoreU(mixed(d, picked(from), picked(from + 1), u & hn::Set(d, 255)), d, asLanes(samples.data()) + i);
+    });
+}
+
+void sampleBilinear(ConstImageView sprite, SampleLine line, SpriteEdge edge, std::span<Rgba> samples) {
+    // From the corners of texels to their centres, and half a step of the weight so that it is rounded.
+    const int dropped = line.fractionBits - 8;
+    const std::uint32_t shift = (1U << (dropped - 1)) - (128U << dropped);
+    line.u += shift;
+    line.v += shift;
+    const std::int64_t step = static_cast<std::int32_t>(line.stepU);
+    if (line.stepV != 0 || std::abs(step) > std::int64_t{widestLevelStep} << line.fractionBits) {
+        return gatherBilinear(sprite, line, edge, samples);
+    }
+    for (std::size_t done = 0; done < samples.size(); done += levelRunSamples) {
+        shuffleBilinear(sprite, line, edge, samples.subspan(done, std::min(levelRunSamples, samples.size() - done)));
+        line.u += static_cast<std::uint32_t>(levelRunSamples) * line.stepU;
+    }
 }
 
 }  // namespace

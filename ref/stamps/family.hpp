@@ -19,6 +19,8 @@ struct StampShape {
     Path path{};
     FillRule rule = FillRule::nonZero;
     std::optional<AlphaGradient> fade{};
+    /// The width of its one outline, which has the colour of the fill.
+    double outlinePx = 0;
 };
 
 struct StampVariant {

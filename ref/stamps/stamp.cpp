@@ -27,7 +27,10 @@ Image stampMask(const StampFamily& family, int index, const StampStyle& style) {
     const double corner = (side - variant.bakeSize * style.resolution) / 2;
     Image mask(side, side);
     const Canvas inner = Canvas(mask.view()).clipped(PixelBox{pad, pad, side - pad, side - pad});
-    inner.translated({corner, corner}).scaled(style.resolution).fill(shape.path, {.gradient = shape.fade}, shape.rule);
+    const Canvas canvas = inner.translated({corner, corner}).scaled(style.resolution);
+    const Paint black{.gradient = shape.fade};
+    canvas.fill(shape.path, black, shape.rule);
+    if (shape.outlinePx > 0) canvas.stroke(shape.path, {shape.outlinePx, LineJoin::round, LineCap::round}, black);
     return mask;
 }
 

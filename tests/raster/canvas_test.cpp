@@ -161,7 +161,7 @@ TEST(Canvas, EveryVectorTargetAndThreadCountGivesTheSamePixels) {
         EXPECT_EQ(blurredMedley(), expected) << target;
     }
     selectSimdTarget(simdTargets().front());
-    for (const int threads : {1, 3}) withThreads(threads, [&] { EXPECT_EQ(blurredMedley(), expected) << threads; });
+    for (const int threads : {1, 2, 7}) withThreads(threads, [&] { EXPECT_EQ(blurredMedley(), expected) << threads; });
 }
 
 TEST(Canvas, TheCallersRoundingModeChangesNothing) {
@@ -202,6 +202,31 @@ TEST(Sprite, AgreesWithCairoWhenScaledMirroredAndTurned) {
             canvas.translated(at).rotated(angle).scaled(scale.x(), scale.y()).drawSpriteAt(sprite, Vec2(0, 0), {0.8});
         });
         ASSERT_LE(difference(image, expected).worst, 4) << round;
+    }
+}
+
+TEST(Sprite, LevelLinesAreSampledAsSlantedOnesAre) {
+    Random random(8);
+    constexpr int one = 1 << 20;
+    for (int round = 0; round < 600; ++round) {
+        const Image sprite = random.premultipliedNoise(round % 50 == 0 ? 700 : 1 + random.below(40), 3);
+        // From half a texel outside one side to half a texel outside the other, in either direction.
+        const int length = (sprite.width() + 1) * one - 1;
+        const int step = round % 7 == 0 ? 2 * one : one / 4 + random.below(2 * one);
+        const bool mirrored = round % 2 == 0;
+        SampleLine line{.u = static_cast<std::uint32_t>(one / 2 + (mirrored ? length : 0)),
+                        .v = static_cast<std::uint32_t>(one / 2 + random.below(17) * one / 4),
+                        .stepU = static_cast<std::uint32_t>(mirrored ? -step : step),
+                        .fractionBits = 20};
+        const SpriteEdge edge = round % 3 == 0 ? SpriteEdge::clamp : SpriteEdge::transparent;
+        std::vector<Rgba> level(round % 11 == 0 ? 1 : length / step + 1);
+        sampleLine(sprite, line, SpriteFilter::bilinear, edge, level);
+        // So slight a slant changes no weight.
+        line.v -= 2040;
+        line.stepV = 1;
+        std::vector<Rgba> slanted(level.size());
+        sampleLine(sprite, line, SpriteFilter::bilinear, edge, slanted);
+        ASSERT_TRUE(level == slanted) << round;
     }
 }
 

@@ -284,6 +284,12 @@ TEST(Bake, DrawsInBlackThenTintsThenBlurs) {
     EXPECT_EQ(bakeVariant(family, 0, {teal, 2}), expected);
 }
 
+TEST(Bake, AnOutlineWidensTheShapeInItsOwnColour) {
+    const auto draw = [](double, double) { return StampShape{.path = Path::rect({4, 4, 8, 8}), .outlinePx = 2}; };
+    const Image stamp = bakeVariant({"outlined", {{16, draw}}}, 0, {teal});
+    for (int x = 0; x < 16; ++x) EXPECT_EQ(stamp.at(x, 8), x >= 3 && x < 13 ? teal : Rgba()) << x;
+}
+
 TEST(Bake, EveryStampIsOneFlatColour) {
     for (const StampFamily& family : builtInFamilies()) {
         const Image stamp = bakeVariant(family, 1, {rgb(0xff0080), 1});

@@ -10,6 +10,7 @@ namespace {
 
 constexpr NumberRange bakeSizeRange{4, limits::stampSide};
 constexpr NumberRange worldSizeRange{0.01, 100000};
+constexpr NumberRange outlineRange{0, 16};
 constexpr Rgba defaultStampTint = rgb(0x7f8fb0);
 
 /// What a variant may set for itself, and otherwise takes from its family.
@@ -17,6 +18,7 @@ struct VariantSettings {
     int bakeSize = 0;
     FillRule rule = FillRule::nonZero;
     std::optional<Rect> viewBox{};
+    double outlinePx = 0;
 };
 
 Rect readViewBox(const JsonValue& field) {
@@ -32,6 +34,7 @@ VariantSettings readVariantSettings(const JsonValue& json, VariantSettings setti
         settings.rule = rule->choice({"nonzero", "evenodd"}) == 0 ? FillRule::nonZero : FillRule::evenOdd;
     }
     if (const auto viewBox = json.find("viewBox")) settings.viewBox = readViewBox(*viewBox);
+    settings.outlinePx = json.numberOr("outlinePx", settings.outlinePx, outlineRange);
     return settings;
 }
 
@@ -50,11 +53,11 @@ StampVariant readSvgVariant(const JsonValue& json, const VariantSettings& family
     const Rect box = settings.viewBox.value_or(Rect{0, 0, side, side});
     const Path path = readPathData(json.isObject() ? json.at("path") : json);
     // As in SVG, the box keeps its shape and sits in the middle.
-    const auto draw = [path, box, rule = settings.rule](double size, double /*seed*/) {
+    const auto draw = [path, box, settings](double size, double /*seed*/) {
         const double scale = size / std::max(box.width, box.height);
         const Vec2 middle(box.x + box.width / 2, box.y + box.height / 2);
         return StampShape{path.transformed(translation(Vec2(size, size) / 2 - middle * scale) * scaling(scale, scale)),
-                          rule};
+                          settings.rule, std::nullopt, settings.outlinePx};
     };
     return {settings.bakeSize, draw};
 }
