@@ -1,7 +1,12 @@
+kiln_library(kiln_view view PUBLIC kiln_catalog kiln_golden PRIVATE PkgConfig::httplib ZLIB::ZLIB Threads::Threads)
+kiln_embed(kiln_view viewerPageFiles ${CMAKE_CURRENT_SOURCE_DIR}/view/page *.html *.css *.js *.svg)
+# The server touches no pixel itself, and its libraries' headers are slow to optimise.
+target_compile_options(kiln_view PRIVATE -O0)
+
 kiln_sources(sources cli)
 add_executable(bitkiln ${sources})
 kiln_configure(bitkiln)
-target_link_libraries(bitkiln PRIVATE kiln_catalog kiln_golden CLI11::CLI11)
+target_link_libraries(bitkiln PRIVATE kiln_catalog kiln_golden kiln_view CLI11::CLI11)
 target_compile_definitions(bitkiln PRIVATE BITKILN_VERSION="${bitkiln_VERSION}")
 # Flag parsing and printing gain nothing from optimisation, and CLI11 is slow to optimise.
 target_compile_options(bitkiln PRIVATE -O0)

@@ -1,18 +1,15 @@
 // The real PixiJS loads what `bake` writes, and plays it.
+/* global PIXI */
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { after, before, test } from "node:test";
-import { bitkiln, launchChromium, openPage, sourceDir, temporaryDir, writeFiles } from "./support.js";
+import { background, bitkiln, launchChromium, openPage, shader, sourceDir, temporaryDir, writeFiles } from "./support.js";
 
 const frameCount = 7;
 /** Frame i is filled with a red of 20 i. */
-const counter = `#version 300 es
-precision highp float;
-uniform float u_time;
-out vec4 colour;
-void main() { colour = vec4(u_time * ${frameCount}.0 * 20.0 / 255.0, 0, 0, 1); }`;
+const counter = shader(`u_time * ${frameCount}.0 * 20.0 / 255.0, 0, 0`);
 
 const project = temporaryDir();
 let browser, server;
@@ -20,15 +17,10 @@ let browser, server;
 before(async () => {
   writeFiles(project, {
     "index.html": '<!doctype html><link rel="icon" href="data:,"><script src="pixi.js"></script>',
-    "catalog/shaders/counter.frag": counter,
-    "catalog/backgrounds/count.background.json": {
-      id: "count", name: "Count", category: "test", tileMode: "seamless",
-      palette: [[0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0]],
-      layers: [{ id: "red", name: "Red", kind: "fill", shader: "counter", params: {}, blend: "alpha", opacity: 1, enabled: true }],
-      bake: { sizes: [512], frameCount, fps: 12, seed: 1 },
-    },
+    "catalog/shaders/count.frag": counter,
+    "catalog/backgrounds/count.background.json": background("count", { bake: { sizes: [512], frameCount, fps: 12, seed: 1 } }),
   });
-  fs.copyFileSync(path.join(sourceDir, "tests/browser/node_modules/pixi.js/dist/pixi.min.js"), path.join(project, "pixi.js"));
+  fs.copyFileSync(path.join(sourceDir, "node_modules/pixi.js/dist/pixi.min.js"), path.join(project, "pixi.js"));
   server = http.createServer((request, response) => {
     fs.readFile(path.join(project, new URL(request.url, "http://localhost").pathname), (error, bytes) => {
       response.writeHead(error ? 404 : 200).end(bytes);
@@ -48,11 +40,13 @@ async function playedReds(folder) {
   const loaded = await PIXI.Assets.load(`${folder}/count-16.json`);
   const names = loaded.files?.map((file) => `${folder}/${file}`);
   if (names) await PIXI.Assets.load(names);
-  const sprite = PIXI.AnimatedSprite.fromFrames(names ?? loaded.data.animations["count-16"]);
+  const textures = (names ?? loaded.data.animations["count-16"]).map((name) => PIXI.Texture.from(name));
+  const sprite = new PIXI.AnimatedSprite({ textures, autoUpdate: false });
   const renderer = await PIXI.autoDetectRenderer({ preference: "webgl", width: 16, height: 16 });
-  return sprite.textures.map((_, frame) => {
-    sprite.gotoAndStop(frame);
+  sprite.play();
+  return [...textures, "and the first again"].map(() => {
     const { pixels, width, height } = renderer.extract.pixels(sprite);
+    sprite.update({ deltaTime: 1 });
     return { width, height, reds: [...new Set(pixels.filter((_, index) => index % 4 === 0))] };
   });
 }
@@ -68,7 +62,7 @@ for (const [folder, flags] of Object.entries(bakes)) {
     const baked = bitkiln(project, "bake", "count", "--size", "16", "--out", folder, ...flags);
     assert.equal(baked.status, 0, baked.stderr);
     const { page, errors } = await openPage(browser, `http://127.0.0.1:${server.address().port}/index.html`);
-    const expected = Array.from({ length: frameCount }, (_, frame) => ({ width: 16, height: 16, reds: [20 * frame] }));
+    const expected = [0, 20, 40, 60, 80, 100, 120, 0].map((red) => ({ width: 16, height: 16, reds: [red] }));
     assert.deepEqual(await page.evaluate(playedReds, folder), expected);
     assert.deepEqual(errors, []);
     await page.close();

@@ -3,32 +3,11 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { bitkiln, launchChromium, openPage, temporaryDir, writeFiles } from "./support.js";
+import { background, bitkiln, launchChromium, layer, openPage, shader, temporaryDir, writeFiles } from "./support.js";
 
 const hostileName = `</script><script>alert(1)</script><img src=x onerror=alert(2)> "' ]]> <!-- {0}`;
 const hostileFile = `<script>"]]>.background.json`;
 const waves = "0.5 + 0.4 * sin(6.2831853 * (vec3(2, 1, 3) * v_uv.x + v_uv.y + u_time))";
-
-const shader = (colour) => `#version 300 es
-precision highp float;
-in vec2 v_uv;
-uniform float u_time;
-out vec4 outColor;
-void main() {
-    outColor = vec4(${colour}, 1.0);
-}`;
-
-const background = (id, name = id) => ({
-  id,
-  name,
-  category: "test",
-  tileMode: "seamless",
-  palette: Array(4).fill([0, 0, 0]),
-  layers: [
-    { id: "paint", name: "Paint", kind: "fill", shader: id, params: {}, blend: "alpha", opacity: 1, enabled: true },
-  ],
-  bake: { sizes: [512], frameCount: 4, fps: 4, seed: 1 },
-});
 
 let browser;
 let report;
@@ -38,7 +17,10 @@ before(async () => {
   const project = temporaryDir();
   for (const id of ["a-sound", "changed", "hazard", "pops", "seam"]) {
     writeFiles(project, {
-      [`catalog/backgrounds/${id}.background.json`]: background(id, id === "changed" ? hostileName : id),
+      [`catalog/backgrounds/${id}.background.json`]: background(id, {
+        name: id === "changed" ? hostileName : id,
+        layers: [layer("paint", { shader: id })],
+      }),
       [`catalog/shaders/${id}.frag`]: shader(waves),
     });
   }

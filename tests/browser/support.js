@@ -1,30 +1,39 @@
 // What every browser test needs: Chromium, the built program, and projects to run it in.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const sourceDir = fileURLToPath(new URL("../..", import.meta.url));
 export const bitkilnBinary = process.env.BITKILN ?? path.join(sourceDir, "build", "bitkiln");
 
-/** The Chromium on PATH. `args` are further flags for it. */
-export function launchChromium(args = []) {
+/** Only a failure waits this long, so it can be generous to a loaded machine. */
+const patienceMilliseconds = 120_000;
+
+/** The Chromium on PATH. Its WebGL is SwiftShader, which is the same with and without a GPU. */
+export function launchChromium() {
   const executablePath = process.env.PATH.split(path.delimiter)
     .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => path.join(folder, name)))
     .find((file) => fs.existsSync(file));
   if (!executablePath) throw new Error("the browser tests need chromium on PATH");
-  return chromium.launch({ executablePath, args: ["--disable-quic", ...args] });
+  return chromium.launch({ executablePath, args: ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
 }
 
 /** Opens `url`. `errors` gathers the page's exceptions, console errors and dialogs; `requests` all that it loads. */
 export async function openPage(browser, url, options = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
+  page.setDefaultTimeout(patienceMilliseconds);
   const errors = [];
   const requests = [];
   page.on("pageerror", (error) => errors.push(error.message));
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  page.on("console", (message) => {
+    // The viewer's server answers a broken file with 400, which the page shows.
+    if (message.type() === "error" && !message.text().includes("status of 400")) errors.push(message.text());
+  });
   page.on("dialog", (dialog) => {
     errors.push(`dialog: ${dialog.message()}`);
     return dialog.dismiss();
@@ -41,12 +50,13 @@ export function temporaryDir() {
   return folder;
 }
 
-/** Writes files, given by their path below `folder`. A value that is not a string is written as JSON. */
+/** Writes files, given by their path below `folder`. A value that is not text or bytes is written as JSON. */
 export function writeFiles(folder, files) {
   for (const [name, content] of Object.entries(files)) {
     const file = path.join(folder, name);
     fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.writeFileSync(file, typeof content === "string" ? content : JSON.stringify(content));
+    const isRaw = typeof content === "string" || Buffer.isBuffer(content);
+    fs.writeFileSync(file, isRaw ? content : JSON.stringify(content));
   }
 }
 
@@ -56,3 +66,71 @@ export function bitkiln(folder, ...args) {
   if (result.error) throw result.error;
   return result;
 }
+
+/** Starts `bitkiln view` in `folder`. `stop` interrupts it, and gives its exit code. */
+export async function startViewer(folder, args = [], env = {}) {
+  const child = spawn(bitkilnBinary, ["view", "--port", "0", "--json", ...args], {
+    cwd: folder,
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const exited = once(child, "exit");
+  let printed = "";
+  for await (const text of child.stdout) {
+    printed += text;
+    if (printed.endsWith("\n}\n")) break;
+  }
+  const stop = async () => {
+    child.kill("SIGINT");
+    return (await exited)[0];
+  };
+  return { ...JSON.parse(printed), stop };
+}
+
+/** Repeats `check` until it stops throwing, and gives its result. */
+export async function eventually(check) {
+  const deadline = Date.now() + patienceMilliseconds;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await sleep(50);
+    }
+  }
+}
+
+/** A fragment shader whose line 7 writes `vec4(colour, 1.0)`, if `declarations` is one line. */
+export const shader = (colour, declarations = "") => `#version 300 es
+precision highp float;
+in vec2 v_uv;
+uniform float u_time; ${declarations}
+out vec4 outColor;
+void main() {
+    outColor = vec4(${colour}, 1.0);
+}`;
+
+/** A layer that has its shader's name. */
+export const layer = (id, more = {}) => ({
+  id,
+  name: id,
+  kind: "fill",
+  shader: id,
+  params: {},
+  blend: "alpha",
+  opacity: 1,
+  enabled: true,
+  ...more,
+});
+
+/** A background of four frames, by default with one layer whose shader has the same id. */
+export const background = (id, more = {}) => ({
+  id,
+  name: id,
+  category: "test",
+  tileMode: "seamless",
+  palette: Array(4).fill([0.5, 0.5, 0.5]),
+  layers: [layer(id)],
+  bake: { sizes: [512], frameCount: 4, fps: 4, seed: 1 },
+  ...more,
+});

@@ -55,7 +55,7 @@ public:
         for (const auto& [name, value] : json.at("params").members()) {
             layer.parameters.push_back(readParameter(name, value, layer.where));
         }
-        layer.blend = static_cast<Blend>(json.at("blend").choice({"alpha", "additive", "multiply", "screen", "erase"}));
+        layer.blend = static_cast<Blend>(json.at("blend").choice(blendNames));
         layer.opacity = json.at("opacity").number({0, 1});
         layer.enabled = json.at("enabled").boolean();
         layer.premultiplied = json.booleanOr("premultiplied", true);

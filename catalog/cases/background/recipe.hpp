@@ -1,13 +1,18 @@
 // A background as its file describes it, before any shader is compiled, and the validator that reads one.
 #pragma once
 
+#include <array>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "catalog/cases/definition.hpp"
 #include "catalog/cases/shaders/binding.hpp"
 
 namespace kiln {
+
+/// In the order of Blend.
+inline constexpr std::array<std::string_view, 5> blendNames{"alpha", "additive", "multiply", "screen", "erase"};
 
 struct LayerRecipe {
     std::string id;

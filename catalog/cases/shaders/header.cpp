@@ -1,5 +1,7 @@
 #include "catalog/cases/shaders/header.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "ref/base/parallel.hpp"
@@ -47,6 +49,16 @@ std::vector<double> headerNumbers(const JsonValue& input, std::string_view key) 
     return *scalars;
 }
 
+std::vector<std::string> headerLabels(const JsonValue& input) {
+    std::vector<std::string> labels;
+    if (const auto member = input.find("LABELS")) {
+        for (const JsonValue& label : member->items()) {
+            labels.push_back(label.isNumber() ? fmt::format("{}", label.number()) : label.text());
+        }
+    }
+    return labels;
+}
+
 }  // namespace
 
 std::optional<std::vector<double>> scalarsOf(const JsonValue& value) {
@@ -81,6 +93,8 @@ ShaderHeader readShaderHeader(const SourceFile& source) {
                                  .initial = headerNumbers(input, "DEFAULT"),
                                  .min = headerNumbers(input, "MIN"),
                                  .max = headerNumbers(input, "MAX"),
+                                 .values = headerNumbers(input, "VALUES"),
+                                 .labels = headerLabels(input),
                                  .where = input.where()});
     }
     return header;

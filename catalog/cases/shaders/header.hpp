@@ -27,6 +27,9 @@ struct ShaderInput {
     /// One bound for all components, or one for each.
     std::vector<double> min{};
     std::vector<double> max{};
+    /// The choices of a `long`, and their names.
+    std::vector<double> values{};
+    std::vector<std::string> labels{};
     Location where{};
 };
 

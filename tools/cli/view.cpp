@@ -1,0 +1,70 @@
+// bitkiln view: serves the live viewer until it is interrupted.
+#include <fmt/core.h>
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "tools/cli/checking.hpp"
+#include "tools/cli/command.hpp"
+#include "tools/cli/terminal.hpp"
+#include "tools/view/server.hpp"
+
+namespace kiln::cli {
+namespace {
+
+std::atomic<bool> viewIsInterrupted = false;
+
+/// The first signal lets the server remove its temporary files. A second one ends the program at once.
+void catchInterruptions() {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        std::signal(number, [](int caught) {
+            viewIsInterrupted = true;
+            std::signal(caught, SIG_DFL);
+        });
+    }
+}
+
+class ViewCommand final : public Command {
+public:
+    void declare(Flags& flags) override {
+        constexpr int lastPort = 65535;
+        flags.arguments("CASE", patterns_, "The address opens the first of these, in place of the gallery");
+        flags.option({"--port", "N", fmt::format("The port, or 0 for any (default {}, or any)", view::usualPort)},
+                     port_, 0, lastPort);
+    }
+
+    Exit run(const Invocation& invocation) override {
+        const Project project = invocation.project();
+        const std::string query = openingQuery(project);
+        catchInterruptions();
+        const view::Server server(project, settingsFor(invocation, project).projectArguments, port_);
+        const std::string url = server.url() + query;
+        invocation.print(fmt::format("viewing {} at {}", project.name(), painted(Tone::strong, url)));
+        invocation.note(painted(Tone::faint, "Ctrl+C stops it"));
+        invocation.printJson({{"project", project.name()}, {"url", url}, {"port", server.port()}});
+        while (!viewIsInterrupted) std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        return Exit::done;
+    }
+
+private:
+    /// A bad definition does not stop the viewer, which is a good place to repair it.
+    std::string openingQuery(const Project& project) const {
+        if (patterns_.empty()) return "";
+        const Selection selection = selectCases(project, patterns_);
+        return selection.cases.empty() ? "" : "?id=" + selection.cases.front()->info().fullId();
+    }
+
+    std::vector<std::string> patterns_;
+    std::optional<int> port_;
+};
+
+const Registration<ViewCommand> viewRegistration({.name = "view",
+                                                  .summary = "Serves the live viewer on this machine",
+                                                  .examples = "bitkiln view\nbitkiln view nebula --port 8080",
+                                                  .shared = {.project = true, .drawing = true}});
+
+}  // namespace
+}  // namespace kiln::cli

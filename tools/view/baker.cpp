@@ -1,0 +1,92 @@
+#include "tools/view/baker.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "catalog/cases/bake_case.hpp"
+#include "tools/view/exchange.hpp"
+#include "tools/view/limits.hpp"
+#include "tools/view/zip.hpp"
+
+namespace kiln::view {
+namespace {
+
+/// Three sizes with their manifests.
+constexpr std::size_t mostSeparateDownloads = 6;
+
+struct BakeCancelled : std::exception {};
+
+std::vector<std::string> downloadsOf(const BakedCase& baked, const std::filesystem::path& archive) {
+    if (baked.files.size() > mostSeparateDownloads) {
+        writeZip(archive, baked.files);
+        return {archive.filename().string()};
+    }
+    std::vector<std::string> names(baked.files.size());
+    std::ranges::transform(baked.files, names.begin(), [](const auto& file) { return file.filename().string(); });
+    return names;
+}
+
+}  // namespace
+
+Baker::~Baker() {
+    cancel();
+    if (thread_.joinable()) thread_.join();
+}
+
+BakeStatus Baker::start(const CasePointer& subject, const CaseOptions& caseOptions, const BakeOptions& options) {
+    const std::int64_t pixels = pixelsToBake(*subject, caseOptions, options);
+    if (pixels > mostBakedPixels) {
+        throw InputError(fmt::format("{} pixels are past the viewer's limit of {} for one bake; use `bitkiln bake`",
+                                     pixels, mostBakedPixels));
+    }
+    const std::lock_guard lock(mutex_);
+    if (status_.state == BakeStatus::State::baking) throw Refusal(HttpStatus::busy, "another bake is still running");
+    if (thread_.joinable()) thread_.join();
+    status_ = {.number = status_.number + 1, .pixels = pixels};
+    folder_.emplace(std::filesystem::temp_directory_path());
+    isCancelled_ = false;
+    thread_ = std::thread([=, this] { bake(*subject, caseOptions, options); });
+    status_.state = BakeStatus::State::baking;
+    return status_;
+}
+
+BakeStatus Baker::status() const {
+    const std::lock_guard lock(mutex_);
+    return status_;
+}
+
+std::filesystem::path Baker::download(const std::string& name) const {
+    const std::lock_guard lock(mutex_);
+    if (std::ranges::count(status_.files, name) == 0) {
+        throw Refusal(HttpStatus::notFound, fmt::format("the last bake has no file \"{}\"", name));
+    }
+    return folder_->path() / name;
+}
+
+void Baker::bake(const Case& subject, const CaseOptions& caseOptions, BakeOptions options) {
+    options.onProgress = [this](std::int64_t pixels) {
+        if (isCancelled_) throw BakeCancelled();
+        const std::lock_guard lock(mutex_);
+        status_.pixelsDone += pixels;
+    };
+    try {
+        const BakedCase baked = bakeCase(subject, caseOptions, options, folder_->path());
+        std::vector<std::string> warnings(baked.warnings.size());
+        std::ranges::transform(baked.warnings, warnings.begin(), &Warning::text);
+        finish(BakeStatus::State::done, downloadsOf(baked, folder_->path() / (subject.info().id + ".zip")), warnings);
+    } catch (const BakeCancelled&) {
+        finish(BakeStatus::State::cancelled, {}, {});
+    } catch (const std::exception& error) {
+        finish(BakeStatus::State::failed, {}, {error.what()});
+    }
+}
+
+void Baker::finish(BakeStatus::State state, std::vector<std::string> files, std::vector<std::string> messages) {
+    const std::lock_guard lock(mutex_);
+    status_.state = state;
+    status_.files = std::move(files);
+    status_.messages = std::move(messages);
+}
+
+}  // namespace kiln::view

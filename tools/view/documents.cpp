@@ -1,0 +1,123 @@
+#include "tools/view/documents.hpp"
+
+#include <array>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "golden/report/data_url.hpp"
+#include "tools/view/pass_list.hpp"
+#include "tools/view/pictures.hpp"
+
+namespace kiln::view {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int excerptContextLines = 3;
+constexpr std::size_t longestExcerptLine = 400;
+
+std::string dumped(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+Json excerptJson(const Location& where) {
+    Json lines = Json::array();
+    std::ifstream file(where.file);
+    std::string text;
+    for (int line = 1; line <= where.line + excerptContextLines && std::getline(file, text); ++line) {
+        if (line < where.line - excerptContextLines) continue;
+        lines.push_back({{"line", line}, {"text", text.substr(0, std::min(text.find('\r'), longestExcerptLine))}});
+    }
+    return lines;
+}
+
+Json faultJson(const ProjectFiles& project, const InputError& error) {
+    const Location& where = error.where();
+    Json fault{{"message", error.what()}};
+    if (where.line > 0 && liesInProject(project, where.file)) {
+        fault["line"] = where.line;
+        fault["excerpt"] = excerptJson(where);
+    }
+    return fault;
+}
+
+Json entryJson(const ProjectFiles& project, const Entry& entry) {
+    Json json{{"id", entry.id}, {"kind", entry.kind}, {"fingerprint", entry.fingerprint}};
+    json["name"] = entry.subject ? entry.subject->info().name : entry.id.substr(entry.kind.size() + 1);
+    json["category"] = entry.subject ? entry.subject->info().category : "";
+    if (entry.error) json["error"] = faultJson(project, *entry.error);
+    return json;
+}
+
+Json sequenceJson(const Sequence& sequence) {
+    return {{"name", sequence.name},     {"width", sequence.width},
+            {"height", sequence.height}, {"frameCount", sequence.frameCount},
+            {"fps", sequence.fps},       {"frameNames", sequence.frameNames}};
+}
+
+}  // namespace
+
+std::string revisionDocument(const Snapshot& snapshot) { return dumped({{"revision", snapshot.revision}}); }
+
+std::string catalogDocument(const Snapshot& snapshot) {
+    Json cases = Json::array();
+    for (const Entry& entry : snapshot.entries) cases.push_back(entryJson(snapshot.project, entry));
+    Json errors = Json::array();
+    for (const InputError& error : snapshot.unreadable) errors.push_back(faultJson(snapshot.project, error));
+    const Project& project = snapshot.project;
+    return dumped({{"project", project.isBuiltIn() ? project.name() : project.root().filename().string()},
+                   {"revision", snapshot.revision},
+                   {"cases", cases},
+                   {"errors", errors}});
+}
+
+std::string caseDocument(const Entry& entry, const CaseOptions& options, std::span<const Warning> warnings) {
+    const CaseInfo& info = entry.subject->info();
+    Json json{{"id", entry.id},
+              {"kind", entry.kind},
+              {"file", info.file},
+              {"definition", entry.definition.raw()},
+              {"warnings", Json::array()}};
+    for (const Warning& warning : info.warnings) json["warnings"].push_back(warning.text());
+    for (const Warning& warning : warnings) json["warnings"].push_back(warning.text());
+    for (const Sequence& each : shownSequences(*entry.subject, options))
+        json["sequences"].push_back(sequenceJson(each));
+    if (const auto* const layered = dynamic_cast<const BackgroundCase*>(entry.subject.get())) {
+        json["passes"] = passListJson(*layered);
+    }
+    return dumped(json);
+}
+
+std::string sideFilesDocument(std::span<const SideFile> files) {
+    Json list = Json::array();
+    for (const auto& [name, text] : files) list.push_back({{"name", name}, {"text", text}});
+    return dumped({{"files", list}});
+}
+
+std::string comparisonDocument(ConstImageView reference, ConstImageView browser, const Tolerance& tolerance) {
+    const Comparison comparison = compareTolerantly(reference, browser, tolerance);
+    return dumped({{"matches", comparison.matches()},
+                   {"message", comparison.message},
+                   {"levels", comparison.levels},
+                   {"allowedLevels", tolerance.levels},
+                   {"outliers", comparison.outliers},
+                   {"browser", pngDataUrl(browser)},
+                   {"reference", pngDataUrl(reference)},
+                   {"difference", pngDataUrl(differenceImage(reference, browser, tolerance.levels))}});
+}
+
+std::string bakeDocument(const BakeStatus& status) {
+    constexpr std::array states{"none", "baking", "done", "cancelled", "failed"};
+    return dumped({{"state", states.at(static_cast<std::size_t>(status.state))},
+                   {"number", status.number},
+                   {"pixelsDone", status.pixelsDone},
+                   {"pixels", status.pixels},
+                   {"files", status.files},
+                   {"messages", status.messages}});
+}
+
+std::string errorDocument(const ProjectFiles& project, const InputError& error) {
+    return dumped({{"error", faultJson(project, error)}});
+}
+
+std::string errorDocument(const std::string& message) { return dumped({{"error", {{"message", message}}}}); }
+
+}  // namespace kiln::view

@@ -1,0 +1,24 @@
+// The JSON that the page reads. page/api.js has the type of each document.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "golden/compare.hpp"
+#include "tools/view/baker.hpp"
+#include "tools/view/workspace.hpp"
+
+namespace kiln::view {
+
+std::string revisionDocument(const Snapshot& snapshot);
+std::string catalogDocument(const Snapshot& snapshot);
+std::string caseDocument(const Entry& entry, const CaseOptions& options, std::span<const Warning> warnings);
+std::string sideFilesDocument(std::span<const SideFile> files);
+std::string comparisonDocument(ConstImageView reference, ConstImageView browser, const Tolerance& tolerance);
+std::string bakeDocument(const BakeStatus& status);
+
+/// With the lines around the fault, where that is in a file of the project.
+std::string errorDocument(const ProjectFiles& project, const InputError& error);
+std::string errorDocument(const std::string& message);
+
+}  // namespace kiln::view

@@ -1,0 +1,106 @@
+// A WebGL program that covers its target with one fragment shader.
+
+/** One triangle, so that no diagonal runs through the target. */
+const vertexShader = `#version 300 es
+out vec2 v_uv;
+void main() {
+    v_uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+    gl_Position = vec4(v_uv * 2.0 - 1.0, 0.0, 1.0);
+}`;
+
+/**
+ * @typedef {(at: WebGLUniformLocation | null, scalars: number[]) => void} Setter
+ * @typedef {Record<string, WebGLTexture>} Samplers
+ */
+
+/**
+ * For each type of uniform, its number of scalars and what sets it.
+ * @param {WebGL2RenderingContext} gl
+ */
+function uniformTypes(gl) {
+  /** @type {Map<number, [number, Setter]>} */
+  const types = new Map();
+  const byName = /** @type {Record<string, any>} */ (gl);
+  for (const rows of [1, 2, 3, 4]) {
+    for (const [type, suffix] of Object.entries({ FLOAT: "f", BOOL: "f", INT: "i", UNSIGNED_INT: "ui" })) {
+      const name = rows === 1 ? type : `${type}_VEC${rows}`;
+      types.set(byName[name], [rows, (at, scalars) => byName[`uniform${rows}${suffix}v`](at, scalars)]);
+    }
+    for (const columns of rows === 1 ? [] : [2, 3, 4]) {
+      const shape = columns === rows ? `${rows}` : `${columns}x${rows}`;
+      /** @type {Setter} */
+      const set = (at, scalars) => byName[`uniformMatrix${shape}fv`](at, false, scalars);
+      types.set(byName[`FLOAT_MAT${shape}`], [rows * columns, set]);
+    }
+  }
+  return types;
+}
+
+export class Program {
+  /**
+   * Where the browser compiles in the background, the page stays alive meanwhile.
+   * @param {WebGL2RenderingContext} gl @param {string} fragmentShader @param {string} name For the error.
+   */
+  static async compile(gl, fragmentShader, name) {
+    const program = gl.createProgram();
+    const shaders = [vertexShader, fragmentShader].map((source, index) => {
+      const shader = /** @type {WebGLShader} */ (gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER));
+      gl.shaderSource(shader, source);
+      gl.compileShader(shader);
+      gl.attachShader(program, shader);
+      return shader;
+    });
+    gl.linkProgram(program);
+    const parallel = gl.getExtension("KHR_parallel_shader_compile");
+    while (parallel && !gl.getProgramParameter(program, parallel.COMPLETION_STATUS_KHR)) {
+      await new Promise((resolve) => setTimeout(resolve, 4));
+    }
+    const isLinked = gl.getProgramParameter(program, gl.LINK_STATUS);
+    const log = isLinked ? "" : gl.getShaderInfoLog(shaders[1]) || gl.getProgramInfoLog(program);
+    for (const shader of shaders) gl.deleteShader(shader);
+    if (!isLinked) throw new Error(`this browser's WebGL rejects ${name}: ${log}`);
+    return new Program(gl, program);
+  }
+
+  /** @param {WebGL2RenderingContext} gl @param {WebGLProgram} program */
+  constructor(gl, program) {
+    this.gl = gl;
+    this.program = program;
+    this.types = uniformTypes(gl);
+    this.uniforms = Array.from({ length: gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) }, (_, index) => {
+      const { name, type, size } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(program, index));
+      return { name: name.replace(/\[0\]$/, ""), type, size, at: gl.getUniformLocation(program, name) };
+    });
+  }
+
+  /**
+   * Draws into the bound framebuffer. Layers share programs, so every uniform is set: a missing one to zero.
+   * @param {Record<string, number[]>} values
+   * @param {Samplers} samplers
+   * @param {WebGLTexture | null} blank For the other samplers.
+   */
+  draw(values, samplers, blank = null) {
+    const { gl } = this;
+    gl.useProgram(this.program);
+    let nextUnit = 0;
+    for (const { name, type, size, at } of this.uniforms) {
+      if (type === gl.SAMPLER_2D) {
+        const units = Array.from({ length: size }, () => nextUnit++);
+        units.forEach((unit, element) => {
+          gl.activeTexture(gl.TEXTURE0 + unit);
+          gl.bindTexture(gl.TEXTURE_2D, samplers[element === 0 ? name : `${name}[${element}]`] ?? blank);
+        });
+        gl.uniform1iv(at, units);
+      } else {
+        const [count, set] = this.types.get(type) ?? [0];
+        const scalars = Array.from({ length: count * size }, (_, index) => values[name]?.[index] ?? 0);
+        set?.(at, scalars);
+      }
+    }
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+  }
+
+  dispose() {
+    this.gl.deleteProgram(this.program);
+  }
+}

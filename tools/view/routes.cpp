@@ -1,0 +1,207 @@
+#include "tools/view/routes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "golden/check/check.hpp"
+#include "golden/report/report.hpp"
+#include "ref/base/embedded.hpp"
+#include "ref/base/limits.hpp"
+#include "ref/image/alpha.hpp"
+#include "tools/view/documents.hpp"
+#include "tools/view/edits.hpp"
+#include "tools/view/limits.hpp"
+#include "tools/view/pass_list.hpp"
+
+namespace kiln {
+
+/// The files of tools/view/page.
+std::span<const EmbeddedFile> viewerPageFiles();
+
+namespace view {
+namespace {
+
+Reply jsonReply(std::string document, HttpStatus status = HttpStatus::ok) {
+    return {.type = "application/json", .body = std::move(document), .status = status};
+}
+
+/// RGBA8, top row first. Over the loopback interface that is quicker than any encoding, and a browser cannot alter it.
+Reply pixelsReply(const Image& image) {
+    const std::span<const Rgba> pixels = image.pixels();
+    return {.type = "application/octet-stream",
+            .body = {reinterpret_cast<const char*>(pixels.data()), pixels.size_bytes()}};
+}
+
+Reply pageFileReply(const Request& request) {
+    static const std::map<std::string, std::string> types{{".html", "text/html; charset=utf-8"},
+                                                          {".css", "text/css; charset=utf-8"},
+                                                          {".js", "text/javascript; charset=utf-8"},
+                                                          {".svg", "image/svg+xml"}};
+    const std::string wanted = request.path == "/" ? "/index.html" : request.path;
+    for (const EmbeddedFile& file : viewerPageFiles()) {
+        if (request.method != "GET" || wanted != fmt::format("/{}", file.path)) continue;
+        return {.type = types.at(std::filesystem::path(file.path).extension()), .body = std::string(file.bytes)};
+    }
+    throw Refusal(HttpStatus::notFound, fmt::format("there is no route {} {}", request.method, request.path));
+}
+
+/// The options that leave the size and the length of a case as they are.
+CaseOptions styleOptions(const Request& request) {
+    CaseOptions options{.blurPx = request.number("blur", {0, limits::blurPx})};
+    if (request.has("tint")) {
+        options.tint = parseHexColour(request.text("tint"));
+        if (!options.tint) throw InputError({.file = "?tint"}, "must be a colour such as #ff8800");
+    }
+    return options;
+}
+
+Image postedFrame(const Request& request, int size) {
+    Image image(size, size);
+    const std::span<Rgba> pixels = image.pixels();
+    if (request.body.size() != pixels.size_bytes()) {
+        throw InputError(fmt::format("a frame of {0} by {0} has {1} bytes, but the body has {2}", size,
+                                     pixels.size_bytes(), request.body.size()));
+    }
+    std::memcpy(static_cast<void*>(pixels.data()), request.body.data(), pixels.size_bytes());
+    unpremultiply(image.view());
+    return image;
+}
+
+}  // namespace
+
+Routes::Routes(const Project& project, std::string projectArguments)
+    : files_(static_cast<const ProjectFiles&>(project)),
+      checkSettings_{.checks = {Check::seam, Check::loop, Check::hazard},
+                     .projectArguments = std::move(projectArguments)},
+      workspace_(project) {}
+
+Reply Routes::answer(const Request& request) {
+    try {
+        return dispatch(request);
+    } catch (const InputError& error) {
+        return jsonReply(errorDocument(files_, error), HttpStatus::badInput);
+    } catch (const Refusal& refusal) {
+        return refusalReply(refusal);
+    } catch (const std::exception& error) {
+        return refusalReply({HttpStatus::failed, error.what()});
+    }
+}
+
+Reply Routes::dispatch(const Request& request) {
+    struct Route {
+        std::string_view method;
+        std::string_view path;
+        Reply (Routes::*answer)(const Request&);
+    };
+    static constexpr auto routes = std::to_array<Route>({
+        {"GET", "/api/revision", &Routes::revision},
+        {"GET", "/api/catalog", &Routes::catalog},
+        {"GET", "/api/case", &Routes::describeCase},
+        {"GET", "/api/thumbnail", &Routes::thumbnail},
+        {"GET", "/api/frame", &Routes::frame},
+        {"GET", "/api/texture", &Routes::texture},
+        {"GET", "/api/side-files", &Routes::sideFiles},
+        {"GET", "/api/check", &Routes::check},
+        {"POST", "/api/compare", &Routes::compare},
+        {"POST", "/api/bake", &Routes::startBake},
+        {"GET", "/api/bake", &Routes::bakeStatus},
+        {"DELETE", "/api/bake", &Routes::cancelBake},
+        {"GET", "/api/baked", &Routes::bakedFile},
+    });
+    for (const Route& route : routes) {
+        if (route.method == request.method && route.path == request.path) return (this->*route.answer)(request);
+    }
+    return pageFileReply(request);
+}
+
+CasePointer Routes::editedCase(const Request& request) {
+    CasePointer saved = workspace_.current()->find(request.text("id")).subject;
+    if (!request.has("edits")) return saved;
+    return withEdits(asBackground(*saved), request.json("edits"));
+}
+
+Reply Routes::revision(const Request& /*request*/) { return jsonReply(revisionDocument(*workspace_.current())); }
+
+Reply Routes::catalog(const Request& /*request*/) { return jsonReply(catalogDocument(*workspace_.current())); }
+
+Reply Routes::describeCase(const Request& request) {
+    const auto snapshot = workspace_.current();
+    const Entry& entry = snapshot->find(request.text("id"));
+    // Validation draws a little on the CPU, so an endless loop meets the step budget before it can hang a GPU.
+    return jsonReply(caseDocument(entry, styleOptions(request), entry.subject->validate()));
+}
+
+Reply Routes::thumbnail(const Request& request) {
+    const auto snapshot = workspace_.current();
+    return {.type = "image/png", .body = thumbnails_.png(snapshot->find(request.text("id")))};
+}
+
+Reply Routes::frame(const Request& request) {
+    const auto snapshot = workspace_.current();
+    const std::vector<Sequence> sequences =
+        shownSequences(*snapshot->find(request.text("id")).subject, styleOptions(request));
+    const Sequence& sequence = sequences[request.integer("sequence", {0, sequences.size() - 1.0}).value_or(0)];
+    const int index = request.integer("frame", {0, sequence.frameCount - 1.0}).value_or(0);
+    std::string key = snapshot->revision;
+    for (const auto& [name, value] : request.query) {
+        if (name != "frame") key += fmt::format("&{}={}", name, value);
+    }
+    return pixelsReply(frames_.frame(key, sequence, index));
+}
+
+Reply Routes::texture(const Request& request) {
+    const int layer = request.json("layer").integer({0, limits::layers});
+    return pixelsReply(*layerTexture(asBackground(*editedCase(request)), layer, request.text("sampler")));
+}
+
+Reply Routes::sideFiles(const Request& request) {
+    return jsonReply(sideFilesDocument(editedCase(request)->sideFiles({})));
+}
+
+Reply Routes::check(const Request& request) {
+    const CaseResult result = checkCase(*editedCase(request), GoldenStore::ofRecords({}), checkSettings_);
+    return jsonReply(resultsJson({.command = "check", .cases = {result}}));
+}
+
+Reply Routes::compare(const Request& request) {
+    const CasePointer subject = editedCase(request);
+    const int size = request.json("size").integer({1, longestComparedSide});
+    const Image browser = postedFrame(request, size);
+    const CaseOptions options{.width = size, .time = request.json("time").number({0, 1})};
+    const Sequence sequence = asBackground(*subject).sequences(options).front();
+    return jsonReply(comparisonDocument(sequence.open(Backend::ref)->frame(0), browser, subject->tolerance(sequence)));
+}
+
+Reply Routes::startBake(const Request& request) {
+    CaseOptions caseOptions = styleOptions(request);
+    caseOptions.width = request.integer("size", {1, limits::imageSide});
+    caseOptions.frameCount = request.integer("frames", {1, limits::scriptFrames});
+    BakeOptions options;
+    if (request.has("layout")) {
+        static const std::map<std::string, Layout> layouts{
+            {"sheet", Layout::sheet}, {"pages", Layout::pages}, {"frames", Layout::frames}};
+        const auto layout = layouts.find(request.text("layout"));
+        if (layout == layouts.end()) throw InputError({.file = "?layout"}, "must be sheet, pages or frames");
+        options.layout = layout->second;
+    }
+    return jsonReply(bakeDocument(baker_.start(editedCase(request), caseOptions, options)));
+}
+
+Reply Routes::bakeStatus(const Request& /*request*/) { return jsonReply(bakeDocument(baker_.status())); }
+
+Reply Routes::cancelBake(const Request& request) {
+    baker_.cancel();
+    return bakeStatus(request);
+}
+
+Reply Routes::bakedFile(const Request& request) {
+    return {.type = "application/octet-stream", .file = baker_.download(request.text("name"))};
+}
+
+Reply refusalReply(const Refusal& refusal) { return jsonReply(errorDocument(refusal.what()), refusal.status()); }
+
+}  // namespace view
+}  // namespace kiln

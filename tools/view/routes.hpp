@@ -1,0 +1,50 @@
+// Answers the page's requests. No route takes a path: files are reached only through the ids of cases.
+#pragma once
+
+#include "golden/check/settings.hpp"
+#include "tools/view/baker.hpp"
+#include "tools/view/exchange.hpp"
+#include "tools/view/pictures.hpp"
+#include "tools/view/workspace.hpp"
+
+namespace kiln::view {
+
+/// Safe to use from many threads. docs/viewer.md lists the routes.
+class Routes {
+public:
+    /// `projectArguments` is as in CheckSettings, for the commands that findings suggest.
+    Routes(const Project& project, std::string projectArguments);
+
+    /// A request that fails gets its error as JSON.
+    Reply answer(const Request& request);
+
+private:
+    Reply dispatch(const Request& request);
+    /// The case that `id` names, with the request's `edits`.
+    CasePointer editedCase(const Request& request);
+
+    Reply revision(const Request& request);
+    Reply catalog(const Request& request);
+    Reply describeCase(const Request& request);
+    Reply thumbnail(const Request& request);
+    Reply frame(const Request& request);
+    Reply texture(const Request& request);
+    Reply sideFiles(const Request& request);
+    Reply check(const Request& request);
+    Reply compare(const Request& request);
+    Reply startBake(const Request& request);
+    Reply bakeStatus(const Request& request);
+    Reply cancelBake(const Request& request);
+    Reply bakedFile(const Request& request);
+
+    const ProjectFiles files_;
+    const CheckSettings checkSettings_;
+    Workspace workspace_;
+    Thumbnails thumbnails_;
+    FrameSource frames_;
+    Baker baker_;
+};
+
+Reply refusalReply(const Refusal& refusal);
+
+}  // namespace kiln::view

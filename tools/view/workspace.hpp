@@ -1,0 +1,63 @@
+// The project as it is on disk now: its cases, good and bad, read again whenever a file has changed.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "catalog/cases/definition.hpp"
+
+namespace kiln::view {
+
+/// A definition with an id, and either its case or its error.
+struct Entry {
+    /// The full one, such as `background/nebula`.
+    std::string id;
+    std::string kind;
+    JsonValue definition;
+    CasePointer subject{};
+    std::optional<InputError> error{};
+    /// Changes when anything that the case is made from does.
+    std::string fingerprint{};
+};
+
+/// Immutable, so a request that began with one is not disturbed by a save.
+struct Snapshot {
+    Project project;
+    /// Changes when any file does.
+    std::string revision;
+    /// By kind and then by id, as `bitkiln list` has them.
+    std::vector<Entry> entries{};
+    /// Faults that belong to no id, such as a file that is not JSON.
+    std::vector<InputError> unreadable{};
+
+    /// An entry that has a case. Throws the entry's InputError, or a Refusal for an unknown id.
+    const Entry& find(const std::string& id) const;
+};
+
+/// Safe to use from many threads.
+class Workspace {
+public:
+    explicit Workspace(Project project) : project_(std::move(project)) {}
+
+    /// Compares the sizes and times of the files with the last call's, which takes about a millisecond.
+    std::shared_ptr<const Snapshot> current();
+
+private:
+    std::string revisionOnDisk() const;
+    void watchInputs(const Snapshot& snapshot);
+
+    const Project project_;
+    std::mutex mutex_;
+    std::shared_ptr<const Snapshot> snapshot_;
+    /// Files outside `catalog/` that a case has used. They stay watched while a fault hides who uses them.
+    std::set<std::string> otherInputs_;
+};
+
+/// Whether a file, once its links are followed, is in the project's folder or in its `catalog/`, which may be a link.
+bool liesInProject(const ProjectFiles& project, const std::filesystem::path& file);
+
+}  // namespace kiln::view
