@@ -130,7 +130,7 @@ void TerrainLayer::paint(const Canvas& screen, const MapContainer& container) co
 void TerrainLayer::drawQuads(const Canvas& world, const PixelBox& area) const {
     for (const auto& [piece, left, top, opacity] : quads_) {
         const PixelBox box{left, top, left + piece->image.width(), top + piece->image.height()};
-        if (!intersection(box, area).empty()) world.drawSprite(piece->image, Vec2(left, top), {opacity});
+        if (!intersection(box, area).empty()) world.drawSpriteAt(piece->image, Vec2(left, top), {opacity});
     }
 }
 
@@ -148,8 +148,8 @@ void TerrainLayer::paintScaledBand(const Canvas& band, const MapContainer& conta
     const bool blends = textures_->smooth || container.scale() < 1;
     band.translated(container.position())
         .scaled(container.scale())
-        .drawSprite(joined, Vec2(area.left, area.top),
-                    {.filter = blends ? SpriteFilter::bilinear : SpriteFilter::nearest, .edge = SpriteEdge::clamp});
+        .drawSpriteAt(joined, Vec2(area.left, area.top),
+                      {.filter = blends ? SpriteFilter::bilinear : SpriteFilter::nearest, .edge = SpriteEdge::clamp});
 }
 
 }  // namespace kiln::tilemap

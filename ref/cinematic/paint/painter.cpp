@@ -104,7 +104,7 @@ void drawAsGroup(const Canvas& screen, const Rect& area, double opacity, Draw dr
     if (opacity <= 0 || box.empty()) return;
     Image group(box.width(), box.height());
     draw(Canvas(group.view(), box.left, box.top));
-    screen.drawSprite(group, Vec2(box.left, box.top), {opacity});
+    screen.drawSpriteAt(group, Vec2(box.left, box.top), {opacity});
 }
 
 void drawCard(const Canvas& screen, const CinematicContext& context, const CinematicModule& module, int index) {
