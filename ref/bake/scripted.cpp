@@ -117,6 +117,7 @@ Sequence keyFrameSequence(const ScriptedScene& scene) {
 }
 
 int firstFrameAt(double seconds, double fps) {
+    const DefaultFloatEnvironment environment;
     // The product may round either way, so the last step is taken by the definition.
     const int below = std::max(0, static_cast<int>(std::floor(seconds * fps)));
     return below / fps >= seconds ? below : below + 1;

@@ -90,7 +90,7 @@ struct RewardConstants {
     double mergeTime = 1.6;
     double vanishTime = 0.35;
     /// Of the fastest gold dust, in pixels a second in a viewport of 640 by 360.
-    double particleSpeed = 520;
+    double particleSpeed = 320;
 };
 
 }  // namespace kiln::cinematic

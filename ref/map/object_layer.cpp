@@ -65,7 +65,8 @@ void ObjectLayer::paint(const Canvas& screen, const MapContainer& container, con
     const auto draw = [&](const std::vector<PlacedSprite>& sprites) {
         for (const auto& [sprite, ground, quantity, mirrored] : sprites) {
             const Canvas canvas = screen.translated(container.screenOf(ground)).scaled(scale);
-            canvas.scaled(mirrored ? -1 : 1, 1).drawSprite(sprite->image, sprite->place);
+            const SpriteLevel& level = sprite->levelFor(scale);
+            canvas.scaled(mirrored ? -1 : 1, 1).drawSprite(level.image, level.place);
             if (quantity > 0) drawTag(canvas.translated({8, 6}), std::to_string(quantity), 8, rgb(0xffffff));
         }
     };

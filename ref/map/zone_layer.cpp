@@ -9,7 +9,7 @@
 namespace kiln::tilemap {
 namespace {
 
-Rgba zoneColour(ZoneUse use) { return use == ZoneUse::storage ? rgb(0xffd24a) : rgb(0x9db8ff); }
+Rgba zoneColour(ZoneUse use) { return use == ZoneUse::storage ? rgb(0xffd24a) : rgb(0x8fc4ff); }
 
 /// Clockwise from the corner of the first tile.
 std::array<Vec2, 4> screenCorners(const TileRange& tiles, const MapContainer& container) {
@@ -40,7 +40,7 @@ void ZoneOverlayLayer::paint(const Canvas& screen, const MapContainer& container
     for (const MapZone& zone : visible_) {
         const Path outline = Path::polygon(screenCorners(zone.tiles, container));
         const bool highlighted = highlighted_ == zone.id;
-        screen.fill(outline, {zoneColour(zone.use), highlighted ? 0.5 : 0.28});
+        screen.fill(outline, {zoneColour(zone.use), highlighted ? 0.55 : 0.34});
         screen.stroke(outline, {2, LineJoin::round}, {highlighted ? rgb(0xffffff) : zoneColour(zone.use)});
     }
 }

@@ -73,7 +73,7 @@ void checkNewId(const JsonValue& json, const std::vector<Item>& earlier) {
 }
 
 std::string readBubbleText(const JsonValue& json) {
-    std::string text = json.text();
+    std::string text = readLabel(json);
     if (text.empty()) json.fail("must not be empty");
     return text;
 }

@@ -48,7 +48,7 @@ RewardConstants readRewardConstants(const JsonValue& json) {
 }
 
 Badge readBadge(const JsonValue& json) {
-    return {.name = json.at("name").text(),
+    return {.name = readLabel(json.at("name")),
             .icon = readEnumOr(json, "icon", cinematic::iconNames, cinematic::Icon::star),
             .rarity = readEnumOr(json, "rarity", cinematic::rarityNames, cinematic::Rarity::common),
             .level = json.integerOr("level", 1, {1, 999})};
@@ -64,8 +64,8 @@ std::vector<RewardCard> readCards(const JsonValue& owner, std::size_t most) {
     std::vector<RewardCard> cards;
     for (const JsonValue& json : owner.at("cards").items(1, most)) {
         RewardCard card{.badge = readBadge(json),
-                        .type = readEnumOr(json, "type", cinematic::rewardTypeNames, RewardType::upgrade),
-                        .text = json.textOr("text", "")};
+                        .type = readEnumOr(json, "type", cinematic::rewardTypeNames, RewardType::upgrade)};
+        if (const auto text = json.find("text")) card.text = readLabel(*text);
         if (card.type == RewardType::bundle) card.items = readBadges(json.at("items").items(1, mostBadges));
         cards.push_back(std::move(card));
     }
@@ -78,12 +78,12 @@ RevealInput readRevealInput(const JsonValue& json, Action action, double time) {
     case Action::reveal:
         if (const auto level = json.find("level")) input.level = level->integer({0, 9999});
         input.cards = readCards(json, cinematic::mostCards);
-        input.family = json.at("family").text();
+        input.family = readLabel(json.at("family"));
         break;
     case Action::upgradeShow:
     case Action::mergeShow:
         input.cards = readCards(json, action == Action::mergeShow ? 1 : mostBadges);
-        input.family = json.at("family").text();
+        input.family = readLabel(json.at("family"));
         break;
     case Action::reroll: input.cards = readCards(json, cinematic::mostCards); break;
     case Action::pick:

@@ -41,6 +41,13 @@ std::vector<JsonValue> optionalItems(const JsonValue& object, std::string_view k
     return array ? array->items(0, most) : std::vector<JsonValue>();
 }
 
+std::string readLabel(const JsonValue& json) {
+    constexpr std::size_t mostBytes = 256;
+    std::string text = json.text();
+    if (text.size() > mostBytes) json.fail(fmt::format("has {} bytes, past the limit of {}", text.size(), mostBytes));
+    return text;
+}
+
 ScriptExtent readViewport(const JsonValue& script) {
     const std::optional<JsonValue> viewport = script.find("viewport");
     if (!viewport) return {640, 360};

@@ -28,6 +28,9 @@ Enum readEnumOr(const JsonValue& object, std::string_view key, const Names& name
     return member ? readEnum<Enum>(*member, names) : missing;
 }
 
+/// Text that is drawn in every frame, and so must be short.
+std::string readLabel(const JsonValue& json);
+
 /// `viewport`, with one frame.
 ScriptExtent readViewport(const JsonValue& script);
 double readFps(const JsonValue& script);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <string>
 
+#include "ref/base/parallel.hpp"
 #include "ref/cinematic/machine.hpp"
 #include "ref/cinematic/paint/hud.hpp"
 
@@ -25,11 +26,12 @@ double stageOpacity(const CinematicContext& context) {
     }
 }
 
-/// `level_up` reads LEVEL UP.
+/// `level_up` reads LEVEL UP. A name with letters beyond ASCII keeps its case.
 std::string titleOf(std::string family) {
+    const bool isAscii = std::ranges::none_of(family, [](char byte) { return (byte & 0x80) != 0; });
     for (char& letter : family) {
         if (letter == '_' || letter == '-') letter = ' ';
-        if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
+        if (isAscii && letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
     }
     return family;
 }
@@ -164,6 +166,7 @@ void drawBurst(const Canvas& screen, const CinematicContext& context) {
 }  // namespace
 
 void paintReveal(ImageView target, const CinematicContext& context, const CinematicRegistry& registry) {
+    const DefaultFloatEnvironment environment;
     const Canvas screen(target);
     const CinematicModule& module = registry.getCinematicFor(context.family);
     const bool running = context.state != RewardState::none;

@@ -19,6 +19,17 @@ PixelBox touchedPixels(const Image& image) {
     return intersection(box, {0, 0, image.width(), image.height()});
 }
 
+SpriteLevel drawnLevel(double texelsPerUnit, const std::function<void(const Canvas&)>& draw) {
+    const int reach = static_cast<int>(std::ceil(48 * texelsPerUnit));
+    Image image(2 * reach, 2 * reach);
+    draw(Canvas(image.view(), -reach, -reach).scaled(texelsPerUnit));
+    const PixelBox box = touchedPixels(image);
+    return {Image(image.view().part(box.left, box.top, box.width(), box.height())),
+            {(box.left - reach) / texelsPerUnit, (box.top - reach) / texelsPerUnit, box.width() / texelsPerUnit,
+             box.height() / texelsPerUnit},
+            texelsPerUnit};
+}
+
 void drawColonistHead(const Canvas& canvas, double gaze, bool asleep) {
     const Path head = Path::circle({0, 0}, 5.4);
     canvas.stroke(head, {1.6}, {outlineColour});
@@ -81,14 +92,16 @@ void drawBubble(const Canvas& canvas, std::string_view text) {
 
 Sprite drawnSprite(const MapGrid& grid, const std::function<void(const Canvas&)>& draw) {
     // Twice as fine as the world, so that it stays sharp when the camera comes closer.
-    const double texelsPerUnit = std::clamp(2 * artUnit(grid), 1.0, 6.0);
-    const int reach = static_cast<int>(std::ceil(48 * texelsPerUnit));
-    Image image(2 * reach, 2 * reach);
-    draw(Canvas(image.view(), -reach, -reach).scaled(texelsPerUnit));
-    const PixelBox box = touchedPixels(image);
-    return {Image(image.view().part(box.left, box.top, box.width(), box.height())),
-            {(box.left - reach) / texelsPerUnit, (box.top - reach) / texelsPerUnit, box.width() / texelsPerUnit,
-             box.height() / texelsPerUnit}};
+    const double finest = std::clamp(2 * artUnit(grid), 1.0, 6.0);
+    Sprite sprite;
+    for (const double share : {1.0, 0.5, 0.25, 0.125}) sprite.levels.push_back(drawnLevel(finest * share, draw));
+    return sprite;
+}
+
+const SpriteLevel& Sprite::levelFor(double pixelsPerUnit) const {
+    std::size_t level = 0;
+    while (level + 1 < levels.size() && levels[level + 1].texelsPerUnit >= pixelsPerUnit) ++level;
+    return levels[level];
 }
 
 void drawShadow(const Canvas& canvas, double radius) {

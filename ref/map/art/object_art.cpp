@@ -81,8 +81,9 @@ void drawLogs(const Canvas& canvas) {
 }
 
 void drawCampfire(const Canvas& canvas) {
-    for (const double radius : {19, 14})
+    for (const double radius : {19, 14}) {
         canvas.fill(Path::ellipse({0, 2}, {radius, 0.6 * radius}), {rgb(0xffc24a), 0.2});
+    }
     canvas.fill(Path::ellipse({0, 3}, {8, 4.4}), {rgb(0x3a2c26)});
     for (int stone = 0; stone < 9; ++stone) {
         const Vec2 way = direction(stone * math::tau / 9);

@@ -19,11 +19,20 @@ TerrainTextureMap terrainArt(const MapGrid& grid);
 /// World pixels per unit of art. A colonist is about 28 units tall.
 double artUnit(const MapGrid& grid);
 
-struct Sprite {
+struct SpriteLevel {
     /// Premultiplied.
     Image image{};
     /// In units of art from its point on the ground.
     Rect place{};
+    double texelsPerUnit = 1;
+};
+
+struct Sprite {
+    /// Each is half as fine as the one before it.
+    std::vector<SpriteLevel> levels{};
+
+    /// The coarsest level that need not be magnified, so that thin lines survive a far camera.
+    const SpriteLevel& levelFor(double pixelsPerUnit) const;
 };
 
 enum class Job { chop, mine };

@@ -83,8 +83,8 @@ void drawTerrainDetail(const Canvas& world, const MapGrid& grid, const TerrainSt
     case Detail::planks:
         for (int row = 0; row < 4; ++row) {
             ground.fillRect({-0.52, row / 4.0 - 0.39, 1.04, 0.03}, {style.accent});
-            if (row < 3)
-                ground.fillRect({0.8 * chance(variant, row) - 0.4, row / 4.0 - 0.39, 0.03, 0.25}, {style.accent});
+            if (row == 3) break;
+            ground.fillRect({0.8 * chance(variant, row) - 0.4, row / 4.0 - 0.39, 0.03, 0.25}, {style.accent});
         }
         break;
     case Detail::furrows:
