@@ -174,7 +174,7 @@ TEST(BuiltIn, MatrixFunctionsFollowTheSpecification) {
         {"determinant", "", "o.xyz = vec3(determinant(mat2(F(1.), 2, 3, 4)), determinant(mat3(F(2.), 0, 1, 1, 3, 2, 1, 1, 4)), determinant(mat4(F(1.), 0, 2, -1, 3, 0, 0, 5, 2, 1, 4, -3, 1, 0, 5, 0)));", {-2, 18, 30, 0}},
         {"inverse of two", "", "o = vec4(inverse(mat2(F(1.), 2, 3, 4)));", {-2, 1, 1.5, -0.5}},
         {"inverse of three", "", "o.x = float(inverse(mat3(F(1.), 2, 3, 0, 1, 4, 5, 6, 0)) == mat3(-24, 18, 5, 20, -15, -4, -5, 4, 1));", {1, 0, 0, 0}},
-        {"inverse of four", "", "mat4 m = mat4(F(1.), 2, 3, 4, 2, 5, 7, 9, 1, 4, 6, 9, 3, 7, 11, 16); o.xy = vec2(inverse(m) * m == mat4(1), m * inverse(m) == mat4(1));", {1, 1, 0, 0}},
+        {"inverse of four", "", "mat4 m = mat4(F(1.), 2, 3, 4, 2, 5, 7, 9, 1, 4, 6, 9, 3, 7, 11, 17); o.xy = vec2(inverse(m) * m == mat4(1), m * inverse(m) == mat4(1));", {1, 1, 0, 0}},
     });
 }
 

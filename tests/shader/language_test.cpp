@@ -266,7 +266,7 @@ TEST(Language, WhatTheLanguageForbidsIsRefusedWithItsLine) {
         {shaderText("", "\no = vec4(1.));"), "test.frag:3: syntax error: this ')' closes nothing"},
         {shaderText("", "o = vec4(1.)\no.x = 1.;"), "test.frag:3: syntax error"},
         {shaderText("\nfloat f(float x) { return f(x); }", "o.x = f(1.);"), "test.frag:3: 'f' calls itself"},
-        {shaderText("float f();", "\no.x = f();"), "test.frag:3: 'f' is called but never defined"},
+        {shaderText("\nfloat f();", "\no.x = f();"), "test.frag:3: 'f' is called but never defined"},
         {shaderText("\nuniform samplerCube sky;", ""), "test.frag:3: samplerCube is not supported"},
         {shaderText("\nuniform highp sampler3D volume;", ""), "test.frag:3: sampler3D is not supported"},
         {shaderText("in vec3 v_normal;", "\no.xyz = v_normal;"), "test.frag:3: nothing sets the input 'v_normal'"},

@@ -158,6 +158,7 @@ private:
         if (index == nextIndex()) return std::min(expression(at, end, separator) + 1, end);
 
         declaration(index).type = {type, at};
+        declaration(index).isInLoop = loopDepth_ > 0;
         if (what == Declared::global && isWord(at, end) && is(at + 1, "(")) {
             at = function(index, at);
         } else {
@@ -211,7 +212,11 @@ private:
 
         const Scope scope(*this, at);
         if (is(at, "{")) return statements(at);
-        const std::size_t after = statement(hasHeader ? statements(at + 1) : at + 1, end);
+        const std::size_t inner = hasHeader ? statements(at + 1) : at + 1;
+        const int loops = is(at, "if") || is(at, "switch") ? 0 : 1;
+        loopDepth_ += loops;
+        const std::size_t after = statement(inner, end);
+        loopDepth_ -= loops;
         return is(at, "if") && is(after, "else") ? statement(after + 1, end) : after;
     }
 
@@ -221,6 +226,7 @@ private:
     std::unordered_map<std::string_view, std::vector<int>> visible_;
     std::vector<std::string_view> declared_;
     int depth_ = 0;
+    int loopDepth_ = 0;
 };
 
 Outline::Outline(const Tokens& tokens)

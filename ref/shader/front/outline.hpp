@@ -26,6 +26,7 @@ struct Declaration {
     TokenRange body{};
     /// A function's parameters or a structure's members, as indexes of declarations.
     std::vector<int> parts{};
+    bool isInLoop = false;
 };
 
 /// Valid until tokens are added or removed.

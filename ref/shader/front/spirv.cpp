@@ -7,45 +7,16 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include <algorithm>
-#include <charconv>
-#include <string_view>
 
 #include "ref/base/limits.hpp"
 #include "ref/base/parallel.hpp"
 #include "ref/shader/front/deep_stack.hpp"
+#include "ref/shader/front/glslang_log.hpp"
 #include "ref/shader/front/unfold.hpp"
+#include "ref/shader/front/unset.hpp"
 
 namespace kiln {
 namespace {
-
-/// Without glslang's padding, its empty quotes and the qualifiers of its own tree, which the user never wrote.
-std::string tidiedReason(std::string reason) {
-    constexpr std::pair<std::string_view, std::string_view> replacements[] = {
-        {"'' : ", ""},     {"' : ", "': "}, {"' temp ", "'"}, {"' global ", "'"},
-        {"' const ", "'"}, {"  ", " "},     {" temp ", " "},  {"highp ", ""},
-    };
-    for (const auto& [from, to] : replacements) {
-        for (std::size_t at = 0; (at = reason.find(from, at)) != std::string::npos;)
-            reason.replace(at, from.size(), to);
-    }
-    reason.erase(0, reason.find_first_not_of(' '));
-    return reason.substr(0, reason.find_last_not_of(' ') + 1);
-}
-
-/// Throws the first error of a log whose lines read `ERROR: 0:<line>: <reason>`.
-[[noreturn]] void throwFirstError(const PreparedShader& shader, std::string_view log) {
-    constexpr std::string_view marker = "ERROR: ";
-    if (const std::size_t start = log.find(marker); start != std::string_view::npos) {
-        log.remove_prefix(start + marker.size());
-    }
-    // An error of the linker has no line, and names the function on a line of its own.
-    std::string reason(log.substr(0, log.find(log.starts_with("0:") ? "\n" : "\nERROR")));
-    std::ranges::replace(reason, '\n', ' ');
-    int line = 0;
-    if (reason.starts_with("0:")) std::from_chars(reason.data() + 2, reason.data() + reason.size(), line);
-    reason.erase(0, reason.find(": ") + 2);
-    throw InputError(shader.locate(line), tidiedReason(reason));
-}
 
 /// Refuses huge arrays before SPIR-V is made, which compares them element by element.
 class SizeCheck : public glslang::TIntermTraverser {
@@ -94,6 +65,15 @@ private:
     std::uint64_t compared_ = 0;
 };
 
+/// Line for line the prepared text, with the changes that only the CPU needs.
+std::string textForGlslang(const PreparedShader& shader) {
+    const std::size_t versionEnd = shader.glsl.find('\n');
+    const SourceFile rest{shader.files[0].name, shader.glsl.substr(versionEnd)};
+    glsl::Tokens tokens = glsl::tokenize(rest);
+    glsl::restartUnsetVariables(tokens);
+    return shader.glsl.substr(0, versionEnd) + glsl::withoutFloatConstantExpressions(shader, tokens);
+}
+
 std::vector<std::uint32_t> runGlslang(const PreparedShader& shader, const std::string& text) {
     [[maybe_unused]] static const bool initialised = glslang::InitializeProcess();
     const DefaultFloatEnvironment environment;
@@ -102,10 +82,11 @@ std::vector<std::uint32_t> runGlslang(const PreparedShader& shader, const std::s
     glslang::TShader parser(EShLangFragment);
     parser.setStrings(&start, 1);
     parser.setPreamble("#extension GL_EXT_shader_non_constant_global_initializers : enable\n");
-    if (!parser.parse(GetDefaultResources(), 300, false, EShMsgDefault)) throwFirstError(shader, parser.getInfoLog());
+    if (!parser.parse(GetDefaultResources(), 300, false, EShMsgDefault))
+        throw glsl::firstErrorOf(shader, parser.getInfoLog());
     glslang::TProgram program;
     program.addShader(&parser);
-    if (!program.link(EShMsgDefault)) throwFirstError(shader, program.getInfoLog());
+    if (!program.link(EShMsgDefault)) throw glsl::firstErrorOf(shader, program.getInfoLog());
 
     const glslang::TIntermediate& tree = *program.getIntermediate(EShLangFragment);
     SizeCheck sizeCheck(shader);
@@ -121,7 +102,7 @@ std::vector<std::uint32_t> runGlslang(const PreparedShader& shader, const std::s
 }  // namespace
 
 std::vector<std::uint32_t> compileToSpirv(const PreparedShader& shader) {
-    const std::string text = glsl::withoutFloatConstantExpressions(shader);
+    const std::string text = textForGlslang(shader);
     std::vector<std::uint32_t> words;
     runOnDeepStack([&] { words = runGlslang(shader, text); });
     return words;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "ref/base/limits.hpp"
 #include "ref/shader/front/outline.hpp"
@@ -57,12 +58,25 @@ private:
     }
 
     void findConstantPlaces() {
+        std::set<std::string_view> samplerMembers;
+        const auto isSampler = [&](const Declaration* declaration) {
+            return declaration != nullptr && outline_.is(declaration->type.begin, "sampler2D");
+        };
         for (const Declaration& declaration : outline_.declarations()) {
-            for (const Declarator& declarator : declaration.declarators) isDeclaredName_[declarator.name] = true;
+            for (const Declarator& declarator : declaration.declarators) {
+                isDeclaredName_[declarator.name] = true;
+                if (declaration.what == Declared::member && isSampler(&declaration)) {
+                    samplerMembers.insert(tokens_[declarator.name].text);
+                }
+            }
         }
+        const auto namesSamplers = [&](std::size_t i) {
+            return isSampler(outline_.declarationOf(i)) ||
+                   (outline_.is(i - 1, ".") && samplerMembers.contains(tokens_[i].text));
+        };
         for (std::size_t i = 0; i < tokens_.size(); ++i) {
             if (!tokens_[i].isWord() || mustBeConstant_[i]) continue;
-            if (outline_.is(i + 1, "[") && (isDeclaredName_[i] || outline_.namesType(i))) {
+            if (outline_.is(i + 1, "[") && (isDeclaredName_[i] || outline_.namesType(i) || namesSamplers(i))) {
                 demandConstant({i + 1, outline_.skip(i + 1)});
             } else if (tokens_[i] == "case") {
                 demandConstant({i + 1, endOfLabel(i + 1)});
@@ -189,11 +203,8 @@ private:
 
 }  // namespace
 
-std::string withoutFloatConstantExpressions(const PreparedShader& shader) {
-    const std::size_t versionEnd = shader.glsl.find('\n');
-    const SourceFile rest{shader.files[0].name, shader.glsl.substr(versionEnd)};
-    const Tokens tokens = tokenize(rest);
-    return shader.glsl.substr(0, versionEnd) + Unfolder(shader, tokens).run();
+std::string withoutFloatConstantExpressions(const PreparedShader& shader, const Tokens& tokens) {
+    return Unfolder(shader, tokens).run();
 }
 
 }  // namespace kiln::glsl

@@ -3,17 +3,17 @@
 //
 // The result of a comma operator is never a constant expression, and compiles to its last operand alone. So each float
 // literal, float constructor and use of a `const` becomes `(0, x)`, and `const` variables become ordinary ones. Only
-// where the language demands a constant (an array's size, a case label, a texel offset) is the text left to be folded;
-// a `const` that is needed there gets a twin that stays `const`.
+// where the language demands a constant (an array's size, a case label, a texel offset, a sampler's index) is the text
+// left to be folded; a `const` that is needed there gets a twin that stays `const`.
 #pragma once
 
 #include <string>
 
-#include "ref/shader/source.hpp"
+#include "ref/shader/front/tokens.hpp"
 
 namespace kiln::glsl {
 
-/// The shader's text for glslang, line for line. It has globals whose initialisers are not constant.
-std::string withoutFloatConstantExpressions(const PreparedShader& shader);
+/// The text of `tokens`, each on its line of `shader.glsl`. It has globals whose initialisers are not constant.
+std::string withoutFloatConstantExpressions(const PreparedShader& shader, const Tokens& tokens);
 
 }  // namespace kiln::glsl

@@ -35,6 +35,8 @@ public:
             bindInput(variable.result, type, place);
         } else if (storage == StorageClass::Output) {
             bindOutput(variable.result, type, place);
+        } else if (spirv_.nameOf(variable.result) == "gl_DepthRange") {
+            emit_.write(place, {0, emit_.number(1), emit_.number(1)});
         } else if (isGiven) {
             // The members of a uniform block go by the block's name, or by their own if it has no instance name.
             const std::string name = spirv_.nameOf(variable.result);
