@@ -202,6 +202,10 @@ std::vector<Probe> BackgroundCase::probes(const CaseOptions& options, int size) 
     return backgroundProbes(background(options), frameSet({.frameCount = options.frameCount}, size));
 }
 
+std::vector<Finding> BackgroundCase::hazards(const CaseOptions& options) const {
+    return layerHazards(background(options), frameSet(options, options.width.value_or(recipe_->sizes.front())));
+}
+
 std::vector<Warning> validateWith(const Case& validated, const CaseOptions& options) {
     const auto* const layered = dynamic_cast<const BackgroundCase*>(&validated);
     if (layered == nullptr) return validated.validate();

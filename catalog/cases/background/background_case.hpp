@@ -27,6 +27,7 @@ public:
     bool hasGlPath() const override { return true; }
     Tolerance tolerance(const Sequence& sequence) const override;
     std::vector<Probe> probes(const CaseOptions& options, int size) const override;
+    std::vector<Finding> hazards(const CaseOptions& options) const override;
 
 private:
     /// Itself, or the layers up to the one that `options` asks for.

@@ -10,6 +10,10 @@
 namespace kiln {
 namespace {
 
+/// A catalog has many backgrounds, and a bare shader is inspected alone.
+constexpr std::int64_t backgroundEffort = 3'000'000;
+constexpr std::int64_t bareShaderEffort = 10'000'000;
+
 std::vector<Finding> hazardsOfLayer(const Background& background, std::size_t index, const FrameSet& frames) {
     const Layer& layer = background.layers[index];
     std::vector<float> times(frames.times.size());
@@ -21,9 +25,11 @@ std::vector<Finding> hazardsOfLayer(const Background& background, std::size_t in
         below = Compositor(background, frames).drawFrames(std::span(frames.times).first(1), index);
         textures[layersBelowSampler] = below.front().view();
     }
+    const std::int64_t effort =
+        background.asWritten ? bareShaderEffort : backgroundEffort / std::ssize(background.layers);
+    const HazardScope scope{frames.width, frames.height, times, effort};
     std::vector<Finding> findings;
-    for (const Hazard& hazard :
-         findHazards(layer.shader, frameUniforms(layer, frames), textures, frames.width, frames.height, times)) {
+    for (const Hazard& hazard : findHazards(layer.shader, frameUniforms(layer, frames), textures, scope)) {
         const std::size_t frame = std::ranges::find(times, hazard.time) - times.begin();
         findings.push_back({.check = Check::hazard,
                             .severity = Severity::warning,

@@ -1,6 +1,7 @@
 // Finds the places in a shader where GPUs will disagree with the reference, or with each other.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,10 +39,20 @@ struct Hazard {
     std::string message;
 };
 
-/// The hazards met on a sparse sample of the pixels of a `width` by `height` frame at some of `times`: one for each
-/// kind and line, in the order of the source. Works on the calling thread. A pixel that passes the step budget throws
-/// InputError.
+/// Which pixels to search, and for how long.
+struct HazardScope {
+    int width = 1;
+    int height = 1;
+    /// Values of `u_time`; at least one.
+    std::span<const float> times;
+    /// The search ends once it has run this many statements on quads, or has seen every pixel. A short shader is
+    /// searched everywhere and a long one on a sample, in the same time and with the same result on every machine.
+    std::int64_t effort = 0;
+};
+
+/// One hazard for each kind and line, in the order of the source. Works on the calling thread. A pixel that passes the
+/// step budget throws InputError.
 std::vector<Hazard> findHazards(const Shader& shader, const UniformValues& uniforms, const Textures& textures,
-                                int width, int height, std::span<const float> times);
+                                const HazardScope& scope);
 
 }  // namespace kiln

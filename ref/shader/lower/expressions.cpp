@@ -118,8 +118,8 @@ private:
         case Op::OpConstant: return {emit_.constant(words_[0])};
         case Op::OpConstantTrue: return {emit_.constant(ir::trueBits)};
         case Op::OpConstantFalse:
-        case Op::OpConstantNull:
-        case Op::OpUndef: return Values(resultSize());  // NOLINT(modernize-return-braced-init-list)
+        case Op::OpConstantNull: return Values(resultSize());  // NOLINT(modernize-return-braced-init-list)
+        case Op::OpUndef: return unwritten();
 
         case Op::OpLoad: return emit_.read(place(0), resultSize());
         case Op::OpPhi: return emit_.read(scope_.places.at(instruction_.result), resultSize());
@@ -235,6 +235,14 @@ private:
         Values component = emit_.read(emit_.element(vector, operand(1)[0], length, 1), 1);
         emit_.release(vector.slot);
         return component;
+    }
+
+    /// The result of a function that ends without a `return`: zero, from a variable that was never written.
+    Values unwritten() {
+        const Place variable = emit_.declare(resultSize());
+        Values zeros = emit_.read(variable, resultSize());
+        emit_.release(variable.slot);
+        return zeros;
     }
 
     Values derivative(ir::StatementKind kind) {
