@@ -14,6 +14,7 @@ using enum ir::Opcode;
 
 constexpr std::uint32_t oneBits = 0x3f800000;
 constexpr std::uint32_t twoBits = 0x40000000;
+constexpr std::uint32_t infinityBits = 0x7f800000;
 constexpr std::uint32_t negativeZeroBits = 0x80000000;
 
 /// Whether a float is a power of two whose reciprocal is exact too.
@@ -21,6 +22,8 @@ bool hasExactReciprocal(std::uint32_t bits) {
     const std::uint32_t exponent = bits >> 23 & 0xffU;
     return (bits & 0x7fffffU) == 0 && exponent >= 1 && exponent <= 253;
 }
+
+bool isNanBits(std::uint32_t bits) { return (bits & ~negativeZeroBits) > infinityBits; }
 
 bool fitsSigned(const Graph& graph, const Node& node) {
     const Node& second = graph[node.operandIds[1]];
@@ -48,6 +51,8 @@ std::optional<NodeId> withConstantSecond(Graph& graph, ir::Opcode op, NodeId a, 
         if (bits == oneBits) return compute(graph, Fract, a);
         if (!hasExactReciprocal(bits)) break;
         return compute(graph, FSub, a, compute(graph, FMul, compute(graph, Floor, compute(graph, FDiv, a, b)), b));
+    case FMin:
+    case FMax: return isNanBits(bits) ? a : compute(graph, op == FMin ? Lesser : Greater, a, b);
     case Pow:
         if (bits == twoBits) return compute(graph, FMul, a, a);
         break;
@@ -88,6 +93,8 @@ std::optional<NodeId> withAnyOperands(Graph& graph, ir::Opcode op, NodeId a, Nod
     case Select:
         if (first.kind == NodeKind::constant) return first.payload != 0 ? b : c;
         if (b == c) return b;
+        if (a == b) return compute(graph, Or, a, c);
+        if (a == c) return compute(graph, And, a, b);
         if (first.is(Not)) return compute(graph, Select, first.operandIds[0], c, b);
         break;
     case Not:
@@ -96,6 +103,11 @@ std::optional<NodeId> withAnyOperands(Graph& graph, ir::Opcode op, NodeId a, Nod
     case And:
     case Or:
         if (a == b) return a;
+        break;
+    case FMin:
+    case FMax:
+        // The order only decides between zeros, and between NaNs.
+        if (first.kind == NodeKind::constant && first.payload << 1 != 0) return compute(graph, op, b, a);
         break;
     case Smoothstep: {
         // Apart, so that the division is folded or hoisted with the edges.

@@ -4,6 +4,7 @@
 #include <hwy/foreach_target.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "ref/shader/simd/rows-inl.hpp"
 
@@ -21,24 +22,26 @@ KILN_LANES bool isRowOperand(const Instruction* instruction, int index) {
     return (instruction->rowOperands >> index & 1U) != 0;
 }
 
+/// The bits of this plus a whole number of less than 2^22 count up with that number, and those of any other float,
+/// NaN included, lie outside their range.
+constexpr std::uint32_t biasBits = std::bit_cast<std::uint32_t>(roundingBias);
+constexpr std::uint32_t keyLimit = 1U << 22;
+
 /// Sets a key's range, or returns false if no table could hold it.
 KILN_LANES bool measureKey(const std::uint32_t* lanes, int rows, CellTable::Key& key) {
-    Floats lowest = floatOf(loadWords(lanes));
-    Floats highest = lowest;
-    // Only the sum is sure to notice a NaN.
-    Floats sum = 0.0F;
-    for (const std::uint32_t* at = lanes; at != lanes + rows * blockLanes; at += 2 * laneCount) {
-        const Floats a = floatOf(loadWords(at));
-        const Floats b = floatOf(loadWords(at + laneCount));
-        lowest = lesser(lowest, lesser(a, b));
-        highest = greater(highest, greater(a, b));
-        sum = sum + (a + b);
+    auto lowest = Words(~0U).raw;
+    auto highest = Words(0U).raw;
+    for (; rows > 0; --rows, lanes += blockLanes) {
+        forEachVector([&](int lane) {
+            const Words biased = bitsOf(floatOf(loadWords(lanes + lane)) + roundingBias);
+            lowest = hn::Min(lowest, biased.raw);
+            highest = hn::Max(highest, biased.raw);
+        });
     }
-    if (anyOf(isNan(sum))) return false;
-    const float low = hn::GetLane(hn::MinOfLanes(FloatTag(), lowest.raw));
-    const float high = hn::GetLane(hn::MaxOfLanes(FloatTag(), highest.raw));
-    if (!(low > -0x1p23F && high < 0x1p23F && high - low < 256)) return false;
-    key.lowest = low;
+    const std::uint32_t low = hn::GetLane(hn::MinOfLanes(WordTag(), lowest));
+    const std::uint32_t high = hn::GetLane(hn::MaxOfLanes(WordTag(), highest));
+    if (low <= biasBits - keyLimit || high >= biasBits + keyLimit || high - low >= 256) return false;
+    key.lowest = std::bit_cast<float>(low) - roundingBias;
     key.extent = static_cast<int>(high - low) + 1;
     return true;
 }
@@ -68,15 +71,15 @@ const Instruction* cellTable(const Instruction* instruction, Machine& machine) {
     if (table.isDirect) return instruction + 1;
 
     const Register indices = instruction->result;
-    fillBlock(machine.lanesOf(indices), 0U);
-    machine.strides[indices] = 0;
+    fillRegister(machine, indices, 0);
     fillBlock(table.rowOffsets.data(), 0U);
     table.hasRowOffsets = table.entries > table.width;
     for (int i = 0; i < instruction->operandCount; ++i) {
         const CellTable::Key key = table.keys[i];
         if (key.extent == 1) continue;
         const auto advance = [key](Words index, Words value) {
-            return index + truncateInRange((floatOf(value) - key.lowest) * static_cast<float>(key.stride));
+            const Floats offset = (floatOf(value) - key.lowest) * static_cast<float>(key.stride);
+            return index + bitsOf(offset + roundingBias) - biasBits;
         };
         if (isRowOperand(instruction, i)) {
             const std::uint32_t* values = machine.lanesOf(instruction->operands[i]);
@@ -109,7 +112,7 @@ const Instruction* cellKey(const Instruction* instruction, Machine& machine) {
         const Floats steps = roundDown((signedToFloat(countingFrom(entry)) + 0.5F) * perStride);
         storeWords(bitsOf(steps - roundDown((steps + 0.5F) * perExtent) * extent + key.lowest), lanes + entry);
     }
-    machine.strides[instruction->result] = blockLanes;
+    machine.strideOf(instruction->result) = blockLanes;
     return instruction + 1;
 }
 
@@ -129,8 +132,8 @@ KILN_LANES Words pick(const std::uint32_t* entries, Words index) {
 /// With no vectors, it loads each lane's entry.
 template <int Vectors>
 KILN_LANES void lookUpRows(const Instruction* instruction, Machine& machine, const CellTable& table) {
-    const std::ptrdiff_t indexStride = machine.strides[instruction->operands[0]];
-    machine.strides[instruction->result] = table.hasRowOffsets ? blockLanes : indexStride;
+    const std::ptrdiff_t indexStride = machine.strideOf(instruction->operands[0]);
+    machine.strideOf(instruction->result) = table.hasRowOffsets ? blockLanes : indexStride;
     const int rows = machine.storedRows(instruction->result, machine.parentRows(instruction->space));
     const std::uint32_t* allIndices = machine.lanesOf(instruction->operands[0]);
     const std::uint32_t* allEntries = machine.lanesOf(instruction->operands[1]);
@@ -151,8 +154,11 @@ KILN_LANES void lookUpRows(const Instruction* instruction, Machine& machine, con
 const Instruction* cellLookup(const Instruction* instruction, Machine& machine) {
     const simd::SpaceState& space = machine.spaces[instruction->space];
     const CellTable& table = space.table;
+    const Register values = instruction->operands[1];
     if (table.isDirect) {
-        copyRegister(machine, space.rows, instruction->result, instruction->operands[1]);
+        copyRegister(machine, space.rows, instruction->result, values);
+    } else if (machine.storedRows(values, space.rows) == 1 && isUniformBlock(machine.lanesOf(values))) {
+        fillRegister(machine, instruction->result, *machine.lanesOf(values));
     } else if constexpr (!looksUpByPermuting) {
         lookUpRows<0>(instruction, machine, table);
     } else if (table.width <= laneCount) {

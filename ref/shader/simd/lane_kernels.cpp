@@ -15,9 +15,9 @@ namespace {
 /// Calls `compute(row, lanes)` for each row of a result that varies as much as the instruction's operands do.
 template <class Compute>
 KILN_LANES const Instruction* computeRows(const Instruction* instruction, Machine& machine, Compute compute) {
-    std::uint8_t stride = 0;
-    for (int i = 0; i < instruction->operandCount; ++i) stride |= machine.strides[instruction->operands[i]];
-    machine.strides[instruction->result] = stride;
+    std::ptrdiff_t stride = 0;
+    for (int i = 0; i < instruction->operandCount; ++i) stride |= machine.strideOf(instruction->operands[i]);
+    machine.strideOf(instruction->result) = stride;
     const int rows = machine.storedRows(instruction->result, machine.spaces[instruction->space].rows);
     for (int row = 0; row < rows; ++row) compute(row, machine.rowOf(instruction->result, row));
     return instruction + 1;

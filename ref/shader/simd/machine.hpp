@@ -38,10 +38,19 @@ struct CellTable {
 };
 
 struct LoopState {
-    /// The lanes that were there at the last compaction, and those that are still active.
-    int lanes = 0;
+    /// The lanes that are still in the loop.
     int live = 0;
+    /// Whether any lane has been moved or dropped, so that the loop's `home` counts.
     bool isCompacted = false;
+};
+
+/// Where a register's lanes are.
+struct Storage {
+    std::uint32_t* lanes = nullptr;
+    /// The lanes from one row to the next. It is 0 when every row is the same, and only the first is stored; an
+    /// instruction whose operands are all like that does one row's work. So a value that turns out to be uniform in
+    /// this batch costs next to nothing, whatever it might have been.
+    std::ptrdiff_t stride = 0;
 };
 
 struct SpaceState {
@@ -53,19 +62,16 @@ struct SpaceState {
 struct Machine {
     const tape::Tape* tape = nullptr;
     const ir::TextureTable* textures = nullptr;
-    Block* blocks = nullptr;
-    /// By register, the lanes from one row to the next. It is 0 when every row is the same, and only the first is
-    /// stored; an instruction whose operands are all like that does one row's work. So a value that turns out to be
-    /// uniform in this batch costs next to nothing, whatever it might have been.
-    std::uint8_t* strides = nullptr;
+    Storage* registers = nullptr;
     SpaceState* spaces = nullptr;
     /// At least as many loop iterations as any one lane has made.
     std::uint64_t steps = 0;
 
-    std::uint32_t* lanesOf(Register name) const { return reinterpret_cast<std::uint32_t*>(blocks + name); }
-    std::uint32_t* rowOf(Register name, std::ptrdiff_t row) const { return lanesOf(name) + row * strides[name]; }
+    std::uint32_t* lanesOf(Register name) const { return registers[name].lanes; }
+    std::ptrdiff_t& strideOf(Register name) const { return registers[name].stride; }
+    std::uint32_t* rowOf(Register name, std::ptrdiff_t row) const { return lanesOf(name) + row * strideOf(name); }
     /// The rows of a register that are stored.
-    int storedRows(Register name, int rows) const { return strides[name] != 0 ? rows : 1; }
+    int storedRows(Register name, int rows) const { return strideOf(name) != 0 ? rows : 1; }
     int parentRows(tape::Space space) const { return spaces[tape->parentSpaces[space]].rows; }
 };
 

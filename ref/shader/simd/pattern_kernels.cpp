@@ -8,12 +8,21 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace kiln::HWY_NAMESPACE {
-namespace {
 
 #include "ref/shader/ir/opcode_functions.inc"
 
-template <int Index, class... Rest>
-KILN_LANES Words nthOf(Words first, Rest... rest) {
+namespace pairs {
+#include "ref/shader/ir/opcode_functions.inc"
+}  // namespace pairs
+
+namespace {
+
+/// A short expression is unrolled over its row. A long one hides the cost of its loop, and is bound by latency.
+template <int P>
+constexpr bool runsInPairs = tape::patterns[P].cost() >= 7 && laneCount > 1;
+
+template <int Index, class Lanes, class... Rest>
+KILN_LANES Lanes nthOf(Lanes first, Rest... rest) {
     if constexpr (Index == 0) {
         return first;
     } else {
@@ -28,11 +37,12 @@ struct Subtree;
 template <int P, int At, int... Child>
 struct Subtree<P, At, std::integer_sequence<int, Child...>> {
     template <class... Leaves>
-    KILN_LANES Words operator()(Leaves... leaves) const {
+    KILN_LANES auto operator()(Leaves... leaves) const {
         if constexpr (sizeof...(Child) == 0) {
             return nthOf<tape::patterns[P].leaf(At)>(leaves...);
         } else {
-            return Operation<tape::patterns[P].opcode(At)>::apply(
+            constexpr ir::Opcode op = tape::patterns[P].opcode(At);
+            return std::conditional_t<runsInPairs<P>, pairs::Operation<op>, Operation<op>>::apply(
                 Subtree<P, tape::patterns[P].child(At, Child)>()(leaves...)...);
         }
     }
@@ -44,10 +54,16 @@ struct PatternKernel;
 template <int P, int... Leaf>
 struct PatternKernel<P, std::integer_sequence<int, Leaf...>> {
     HWY_FLATTEN static const Instruction* run(const Instruction* instruction, Machine& machine) {
-        // A long expression hides the cost of its loop, so it is not worth the code to unroll it.
-        constexpr bool unrolled = tape::patterns[P].cost() < 8;
-        mapRegisters<unrolled>(machine, machine.spaces[instruction->space].rows, instruction->result, Subtree<P>(),
-                               instruction->operands[Leaf]...);
+        const int rows = machine.spaces[instruction->space].rows;
+        if constexpr (P == static_cast<int>(ir::Opcode::Select)) {
+            // The side that is not taken may have been skipped, and must not make the result vary.
+            if (const Register mask = instruction->operands[0]; isUniform(machine, mask)) {
+                const Register taken = instruction->operands[*machine.lanesOf(mask) != 0 ? 1 : 2];
+                if (taken != instruction->result) copyRegister(machine, rows, instruction->result, taken);
+                return instruction + 1;
+            }
+        }
+        mapRegisters<runsInPairs<P>>(machine, rows, instruction->result, Subtree<P>(), instruction->operands[Leaf]...);
         return instruction + 1;
     }
 };

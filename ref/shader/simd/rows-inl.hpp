@@ -8,7 +8,7 @@
 
 #include <utility>
 
-#include "ref/math/lanes-inl.hpp"
+#include "ref/math/lane_pairs-inl.hpp"
 #include "ref/shader/simd/machine.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -20,9 +20,9 @@ using simd::Machine;
 using simd::Register;
 
 /// Calls `visit` with the first lane of each vector in a block.
-template <bool Unrolled = true, class Visit>
+template <class Visit>
 KILN_LANES void forEachVector(Visit visit) {
-    if constexpr (Unrolled && laneCount >= 8) {
+    if constexpr (laneCount >= 8) {
 #pragma GCC unroll 4
         for (int lane = 0; lane < blockLanes; lane += laneCount) visit(lane);
     } else {
@@ -37,25 +37,31 @@ struct RowCursor {
     std::ptrdiff_t stride;
 };
 
-template <bool Unrolled, class Function, class... Cursors>
+template <bool InPairs, class Function, class... Cursors>
 KILN_LANES void mapRows(std::uint32_t* first, int rows, Function function, Cursors... cursors) {
     for (std::uint32_t* row = first + rows * blockLanes; row != first;) {
         row -= blockLanes;
         ((cursors.lanes -= cursors.stride), ...);
-        forEachVector<Unrolled>(
-            [&](int lane) { storeWords(function(loadWords(cursors.lanes + lane)...), row + lane); });
+        if constexpr (InPairs) {
+#pragma GCC unroll 1
+            for (int lane = 0; lane < blockLanes; lane += pairs::laneCount) {
+                pairs::storeWords(function(pairs::loadWords(cursors.lanes + lane)...), row + lane);
+            }
+        } else {
+            forEachVector([&](int lane) { storeWords(function(loadWords(cursors.lanes + lane)...), row + lane); });
+        }
     }
 }
 
 /// result = function(operands...), on one row if that is all that the operands have. The rows go from last to first,
 /// so the result may take the place of an operand whose only row is its first.
-template <bool Unrolled = true, class Function, class... Registers>
+template <bool InPairs = false, class Function, class... Registers>
 KILN_LANES void mapRegisters(Machine& machine, int rows, Register result, Function function, Registers... operands) {
-    const std::uint8_t stride = (machine.strides[operands] | ...);
+    const std::ptrdiff_t stride = (machine.strideOf(operands) | ...);
     if (stride == 0) rows = 1;
-    mapRows<Unrolled>(machine.lanesOf(result), rows, function,
-                      RowCursor{machine.rowOf(operands, rows), machine.strides[operands]}...);
-    machine.strides[result] = stride;
+    mapRows<InPairs>(machine.lanesOf(result), rows, function,
+                     RowCursor{machine.rowOf(operands, rows), machine.strideOf(operands)}...);
+    machine.strideOf(result) = stride;
 }
 
 KILN_LANES void copyRegister(Machine& machine, int rows, Register target, Register source) {
@@ -73,13 +79,23 @@ KILN_LANES bool isUniformBlock(const std::uint32_t* lanes) {
     return !anyOf(!(differences == 0U));
 }
 
+/// Whether a register is known to have one value in all of its lanes.
+KILN_LANES bool isUniform(const Machine& machine, Register name) {
+    return machine.strideOf(name) == 0 && isUniformBlock(machine.lanesOf(name));
+}
+
+KILN_LANES void fillRegister(Machine& machine, Register name, std::uint32_t value) {
+    fillBlock(machine.lanesOf(name), value);
+    machine.strideOf(name) = 0;
+}
+
 /// Gives every pixel of row i lane i of `source`.
 KILN_LANES void spreadRegister(Machine& machine, int rows, Register target, Register source) {
     const std::uint32_t* values = machine.lanesOf(source);
     std::uint32_t* lanes = machine.lanesOf(target);
-    const bool isUniform = isUniformBlock(values);
-    for (int row = isUniform ? 1 : rows; row-- > 0;) fillBlock(lanes + row * blockLanes, values[row]);
-    machine.strides[target] = isUniform ? 0 : blockLanes;
+    if (isUniformBlock(values)) return fillRegister(machine, target, values[0]);
+    for (std::ptrdiff_t row = rows; row-- > 0;) fillBlock(lanes + row * blockLanes, values[row]);
+    machine.strideOf(target) = blockLanes;
 }
 
 KILN_LANES Words countingFrom(int first) { return hn::Iota(WordTag(), static_cast<std::uint32_t>(first)); }

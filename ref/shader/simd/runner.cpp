@@ -9,9 +9,12 @@
 namespace kiln::simd {
 namespace {
 
+/// One block more than is needed, so that the same row of different registers falls into different cache sets.
+constexpr std::size_t wideBlocks = tape::batchRows + 1;
+
 struct Scratch {
     std::vector<Block> blocks;
-    std::vector<std::uint8_t> strides;
+    std::vector<Storage> registers;
     std::vector<SpaceState> spaces;
     std::array<KernelFunction, indexOf(tape::Kernel::firstPattern) + tape::patternCount> kernels{};
 };
@@ -20,22 +23,28 @@ struct Scratch {
 
 Runner::Runner(const tape::Tape& tape, const ir::TextureTable& textures) {
     thread_local Scratch scratch;
-    scratch.blocks.resize(std::max<std::size_t>(scratch.blocks.size(), tape.blockCount));
+    const std::size_t blockCount = tape.isWide.size() + std::ranges::count(tape.isWide, true) * (wideBlocks - 1);
+    scratch.blocks.resize(std::max(scratch.blocks.size(), blockCount));
     scratch.spaces.resize(std::max(scratch.spaces.size(), tape.parentSpaces.size()));
-    scratch.strides.assign(tape.blockCount, 0);
+    scratch.registers.clear();
+    Block* next = scratch.blocks.data();
+    for (const bool isWide : tape.isWide) {
+        scratch.registers.push_back({reinterpret_cast<std::uint32_t*>(next)});
+        next += isWide ? wideBlocks : 1;
+    }
     for (const auto list : {listPatternKernels, listLaneKernels, listCellKernels, listControlKernels})
         list(scratch.kernels);
 
     kernels_ = scratch.kernels.data();
-    machine_ = {&tape, &textures, scratch.blocks.data(), scratch.strides.data(), scratch.spaces.data()};
+    machine_ = {&tape, &textures, scratch.registers.data(), scratch.spaces.data()};
     for (const tape::Tape::Constant& constant : tape.constants)
-        scratch.blocks[constant.target].lanes.fill(constant.bits);
+        std::fill_n(machine_.lanesOf(constant.target), blockLanes, constant.bits);
 }
 
 std::uint32_t* Runner::input(ir::Input which, bool isWide) {
     const Register name = machine_.tape->inputs[static_cast<int>(which)];
     if (name == 0) return nullptr;
-    machine_.strides[name] = isWide ? blockLanes : 0;
+    machine_.strideOf(name) = isWide ? blockLanes : 0;
     return machine_.lanesOf(name);
 }
 

@@ -73,7 +73,8 @@ constexpr void listArithmetic(auto list) {
             list(second);
             for (const Pattern& third : arithmeticOn(second)) list(third);
         }
-        for (const ir::Opcode op : {FAbs, Fract, Floor, Sin, Cos, Exp, FMin, FMax}) list(tree(op, first, c));
+        for (const ir::Opcode op : {FAbs, Fract, Floor, Sin, Cos, Exp, FMin, FMax, Lesser, Greater})
+            list(tree(op, first, c));
         list(square(first));
     }
     for (const Pattern& first : {square(a), tree(FAbs, a), tree(Sqrt, a), tree(Fract, a), tree(FAbs, sub(a, b))}) {
@@ -81,13 +82,21 @@ constexpr void listArithmetic(auto list) {
     }
     for (const ir::Opcode op : {FMin, FMax}) {
         list(tree(op, c, sub(a, b)));
+        list(tree(op, tree(op, a, b), c));
+        list(tree(op, c, tree(op, a, b)));
         list(tree(op == FMin ? FMax : FMin, tree(op, a, b), c));
         list(tree(op == FMin ? FMax : FMin, c, tree(op, a, b)));
     }
     list(sub(mul(a, b), mul(c, d)));
     list(add(mul(add(mul(a, b), c), d), e));
-    list(tree(FMin, tree(FMax, sub(a, b), c), d));
-    list(tree(FMin, tree(FMax, mul(a, b), c), d));
+    list(add(add(mul(a, b), mul(c, d)), e));
+    for (const ir::Opcode op : {Fract, Floor, FAbs}) list(tree(op, add(mul(a, b), c)));
+    list(sub(tree(FDiv, tree(FAbs, a), b), c));
+    for (const Pattern& x : {a, add(a, b), sub(a, b), mul(a, b), add(mul(a, b), c)}) {
+        list(tree(Lesser, tree(Greater, x, leaf(x.leafCount())), leaf(x.leafCount() + 1)));
+    }
+    list(mul(tree(Greater, a, b), c));
+    list(square(tree(Greater, sub(a, b), c)));
 }
 
 /// Dot products and distances, as the lowering writes them.
@@ -99,7 +108,14 @@ constexpr void listGeometry(auto list) {
                                    add(distance2, square(sub(e, f)))}) {
         list(squared);
         list(tree(Sqrt, squared));
+        if (squared.leafCount() < 6) list(sub(tree(Sqrt, squared), leaf(squared.leafCount())));
     }
+    // The distances to a box and to a sphere about a point on the diagonal.
+    const auto lengthOf = [](Pattern x, Pattern y, Pattern z) {
+        return tree(Sqrt, add(add(square(x), square(y)), square(z)));
+    };
+    list(lengthOf(tree(Greater, a, d), tree(Greater, b, d), tree(Greater, c, d)));
+    list(sub(lengthOf(sub(a, d), sub(b, d), sub(c, d)), e));
 }
 
 constexpr void listShaping(auto list) {
@@ -109,9 +125,11 @@ constexpr void listShaping(auto list) {
     const Pattern modulo = sub(a, mul(tree(Floor, mul(a, b)), c));
     list(modulo);
     list(sub(modulo, d));
+    list(sub(add(mul(a, b), c), mul(tree(Floor, mul(add(mul(a, b), c), d)), e)));
     list(mul(square(a), sub(b, mul(a, c))));
     list(mul(mul(square(a), a), add(mul(a, sub(mul(a, b), c)), d)));
     list(tree(Mix, tree(Mix, a, b, c), tree(Mix, d, e, c), f));
+    list(add(mul(tree(Mix, a, b, c), d), e));
     for (const ir::Opcode wave : {Sin, Cos}) {
         list(tree(wave, mul(add(a, b), c)));
         list(add(mul(tree(wave, a), b), c));
@@ -136,7 +154,10 @@ constexpr void listIntegers(auto list) {
 
 constexpr void listMasks(auto list) {
     list(tree(Select, tree(FLess, a, b), c, d));
-    list(tree(And, tree(Not, a), b));
+    // The ends of loops: go on unless one of two tests says otherwise.
+    for (const Pattern& stop : {a, tree(FLess, a, b), tree(Or, tree(FLess, a, b), tree(FLess, c, d))}) {
+        list(tree(And, tree(Not, stop), leaf(stop.leafCount())));
+    }
     for (const ir::Opcode op : {And, Or}) {
         list(tree(op, tree(FLess, a, b), c));
         list(tree(op, tree(FLess, a, b), tree(FLess, c, d)));

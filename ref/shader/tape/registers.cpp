@@ -7,9 +7,6 @@
 namespace kiln::tape {
 namespace {
 
-/// One block more than is needed, so that the same row of different registers falls into different cache sets.
-constexpr std::uint32_t wideBlocks = batchRows + 1;
-
 constexpr std::uint32_t forever = std::numeric_limits<std::uint32_t>::max();
 
 /// The registers that an instruction touches.
@@ -30,8 +27,7 @@ Accesses accessesOf(Tape& tape, Instruction& instruction) {
             accesses.reads.push_back(&carried.first);
             accesses.defines.push_back(&carried.target);
         }
-        for (Loop::Result& result : loop.results)
-            accesses.defines.insert(accesses.defines.end(), {&result.target, &result.kept});
+        for (Loop::Result& result : loop.results) accesses.defines.push_back(&result.target);
     } else if (instruction.kernel == Kernel::repeatLoop) {
         Loop& loop = tape.loops[instruction.detail];
         accesses.reads.push_back(&loop.again);
@@ -73,8 +69,8 @@ public:
     Register take(bool isWide) {
         std::vector<Register>& spare = spare_[isWide ? 1 : 0];
         if (spare.empty()) {
-            spare.push_back(blockCount_);
-            blockCount_ += isWide ? wideBlocks : 1;
+            spare.push_back(isWide_.size());
+            isWide_.push_back(isWide);
         }
         const Register taken = spare.back();
         spare.pop_back();
@@ -82,12 +78,11 @@ public:
     }
 
     void give(Register freed, bool isWide) { spare_[isWide ? 1 : 0].push_back(freed); }
-    std::uint32_t blockCount() const { return blockCount_; }
+    const std::vector<bool>& widths() const { return isWide_; }
 
 private:
     std::array<std::vector<Register>, 2> spare_;
-    /// Register 0 means none.
-    std::uint32_t blockCount_ = 1;
+    std::vector<bool> isWide_{false};
 };
 
 }  // namespace
@@ -120,7 +115,7 @@ void allocateRegisters(Tape& tape, const std::vector<bool>& isWide) {
         if (!worksInPlace) release();
     }
     for (Register& output : tape.outputs) output = places[output];
-    tape.blockCount = pool.blockCount();
+    tape.isWide = pool.widths();
 }
 
 }  // namespace kiln::tape

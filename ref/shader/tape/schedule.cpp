@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <set>
 #include <utility>
 
 #include "ref/shader/passes/guards.hpp"
@@ -32,6 +33,10 @@ Kernel kernelOf(const passes::Node& node) {
         assert(node.kind == NodeKind::compute);
         return static_cast<Kernel>(static_cast<std::uint32_t>(Kernel::firstPattern) + node.payload);
     }
+}
+
+bool isSetOnEntry(NodeKind kind) {
+    return kind == NodeKind::active || kind == NodeKind::carried || kind == NodeKind::captured;
 }
 
 /// Writes the tape with one virtual register for each node, numbered alike.
@@ -122,9 +127,7 @@ private:
         };
         for (const NodeId id : nodes) {
             const NodeKind kind = graph_[id].kind;
-            const bool isSetByLoop = kind == NodeKind::active || kind == NodeKind::carried ||
-                                     kind == NodeKind::captured || kind == NodeKind::loopResult;
-            if (isSetByLoop) continue;
+            if (isSetOnEntry(kind) || kind == NodeKind::loopResult) continue;
             enter(chainOf(guards_.guardOf[id]));
             kind == NodeKind::loop ? emitLoop(graph_[id].payload) : emitNode(id);
         }
@@ -160,13 +163,19 @@ private:
                   .again = source.again,
                   .home = newWideRegister()};
         loop.stepsPerIteration += source.unrolledSteps;
-        for (const auto& [node, next] : source.carried)
+        std::set<NodeId> traded;
+        for (const auto& [node, next] : source.carried) {
+            const bool isOwn = graph_[next].scope == id && !isSetOnEntry(graph_[next].kind) && isWide_[next];
             loop.carried.push_back({node, graph_[node].operandIds[0], next});
+            loop.carried.back().mayTrade = isOwn && traded.insert(next).second;
+        }
+        // Those that copy read before any memory is traded.
+        std::ranges::stable_sort(loop.carried, {}, &Loop::Carried::mayTrade);
         for (const NodeId member : members_[id]) {
             const passes::Node& node = graph_[member];
             if (node.kind == NodeKind::captured) loop.carried.push_back({member, node.operandIds[0], member});
         }
-        for (const auto& [node, value] : source.results) loop.results.push_back({node, newWideRegister(), value});
+        for (const auto& [node, value] : source.results) loop.results.push_back({node, value});
 
         const auto index = static_cast<std::uint32_t>(tape_.loops.size());
         tape_.loops.emplace_back();

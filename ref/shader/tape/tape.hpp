@@ -15,7 +15,7 @@ namespace kiln::tape {
 inline constexpr int blockLanes = 32;
 inline constexpr int batchRows = 32;
 
-/// The index of a register's first block.
+/// An index into Tape::isWide. Register 0 stands for none.
 using Register = std::uint32_t;
 /// A set of lanes, whose size changes as the machine runs: the batch, a loop's live lanes, a cell table's entries.
 using Space = std::uint32_t;
@@ -64,7 +64,7 @@ struct Loop {
     Register entry = 0;
     Register active = 0;
     Register again = 0;
-    /// For each lane, where it was before compaction.
+    /// For each lane, where it is outside the loop.
     Register home = 0;
 
     /// `target` starts as `first`, and becomes `next` for each further iteration.
@@ -72,13 +72,14 @@ struct Loop {
         Register target;
         Register first;
         Register next;
+        /// Nothing else needs `next`, so the two may trade their memory instead of copying.
+        bool mayTrade = false;
     };
     std::vector<Carried> carried{};
 
-    /// A lane that leaves keeps `value` in `kept`, and gets it in `target` outside the loop.
+    /// A lane that leaves takes `value` with it, and has it in `target` outside the loop.
     struct Result {
         Register target;
-        Register kept;
         Register value;
     };
     std::vector<Result> results{};
@@ -106,10 +107,11 @@ struct Tape {
         std::uint32_t bits;
     };
     std::vector<Constant> constants;
-    /// By ir::Input. Register 0 stands for one that the shader does not read.
+    /// By ir::Input; none for one that the shader does not read.
     std::array<Register, ir::inputCount> inputs{};
     std::vector<Register> outputs;
-    std::uint32_t blockCount = 0;
+    /// By register, whether it needs a block for each row.
+    std::vector<bool> isWide;
     /// Iterations of unrolled loops that are in no other loop.
     std::uint64_t unrolledSteps = 0;
 };
