@@ -53,9 +53,14 @@ bool stopsOutside(const Ray& ray, float weakest) {
     return lacksSomeAndAddsNone(-1) && lacksSomeAndAddsNone(1);
 }
 
-bool keepsGradient(const Ray& ray) {
+// Whether the picture changes one way between its edges.
+bool slopes(const Ray& ray) {
     const float drift = magnitude(ray.drift);
-    if (drift < 2 * visibleLevels || ray.variation > 1.5F * drift || !edgesAlternate(ray, 0)) return false;
+    return drift >= 2 * visibleLevels && ray.variation <= 1.5F * drift;
+}
+
+bool keepsGradient(const Ray& ray) {
+    if (!slopes(ray) || !edgesAlternate(ray, 0)) return false;
     const std::size_t count = ray.edges.size();
     // Two halves that each have a ramp look the same to one edge. They are told apart by their twins.
     if (count < 2) return false;
@@ -141,6 +146,19 @@ bool isOffBeat(const Boundary& jumping) {
 bool resetsGradient(const Boundary& jumping) {
     const std::vector<Ray> rays = scanRays(jumping.thinned(patternRays));
     return isShare(static_cast<std::size_t>(std::ranges::count_if(rays, keepsGradient)), rays.size(), 0.6);
+}
+
+bool slopeRunsOut(const Boundary& jumping) {
+    // By this tile even a faint gradient has passed black or white, and cells with their own ramps are as before.
+    constexpr Reach farOut{64, 1};
+    const Boundary some = jumping.thinned(patternRays);
+    const std::vector<Ray> rays = scanRays(some);
+    if (std::ranges::none_of(rays, slopes)) return false;
+    const std::vector<Ray> farRays = scanRays(some, farOut);
+    const auto runsOut = [&](std::size_t site) {
+        return slopes(rays[site]) && farRays[site].variation < 0.25F * rays[site].variation;
+    };
+    return isShare(some.where(runsOut).count(), some.count(), 0.6);
 }
 
 bool isFlatBetweenEdges(const Boundary& jumping) {

@@ -21,6 +21,9 @@ bool isOffBeat(const Boundary& jumping);
 /// Whether the inner edges undo each other over a gradient that only the border undoes.
 bool resetsGradient(const Boundary& jumping);
 
+/// Whether a slope between the edges belongs to the whole picture and not to its cells, as it ends far from the tile.
+bool slopeRunsOut(const Boundary& jumping);
+
 /// Whether nothing but its hard edges changes the picture along the axis.
 bool isFlatBetweenEdges(const Boundary& jumping);
 

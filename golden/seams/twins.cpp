@@ -205,7 +205,11 @@ bool isGrain(const Boundary& boundary) {
         roughness += std::min(peak, magnitude(around.before[site] + around.after[site] - middle[site] * 2));
     }
     // For independent pixels these are about 1.4 and 1.7 times the size.
-    return changeAlong > 0.8F * size && roughness > 0.8F * size;
+    if (changeAlong <= 0.8F * size || roughness <= 0.8F * size) return false;
+    // Thin lines and fast specks are as rough, but only grain changes within a hair of where its pixels meet.
+    const float drawn =
+        std::max(some.acrossLine(0, wideHair).meanMagnitude(), some.acrossLine(1, wideHair).meanMagnitude());
+    return drawn > 0.15F * border.meanMagnitude();
 }
 
 float sizeRatio(const Crossing& border, const std::vector<Crossing>& twins) {
