@@ -9,7 +9,7 @@
 namespace kiln::tilemap {
 namespace {
 
-Rgba zoneColour(ZoneUse use) { return use == ZoneUse::storage ? rgb(0xffd24a) : rgb(0x8fc4ff); }
+Rgba zoneColour(ZoneUse use) { return use == ZoneUse::storage ? rgb(0xffd24a) : rgb(0xa39cff); }
 
 /// Clockwise from the corner of the first tile.
 std::array<Vec2, 4> screenCorners(const TileRange& tiles, const MapContainer& container) {

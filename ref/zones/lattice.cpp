@@ -8,6 +8,7 @@
 
 #include "ref/base/error.hpp"
 #include "ref/base/limits.hpp"
+#include "ref/base/parallel.hpp"
 
 namespace kiln {
 namespace {
@@ -51,6 +52,7 @@ Lattice Lattice::coarsened(int factor) const {
 }
 
 Lattice latticeOver(const WorldBounds& bounds, double cellSize) {
+    const DefaultFloatEnvironment environment;
     const double cols = std::ceil((bounds.maxX - bounds.minX) / cellSize);
     const double rows = std::ceil((bounds.maxY - bounds.minY) / cellSize);
     const bool hasCells = cellSize > 0 && cols >= 1 && rows >= 1;

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <random>
+#include <span>
+#include <utility>
 
 #include "ref/base/error.hpp"
 #include "ref/cinematic/script.hpp"

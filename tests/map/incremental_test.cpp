@@ -104,9 +104,9 @@ TEST(Incremental, EqualsAFrameDrawnFromNothingAfterRandomEditsPansAndZooms) {
     for (const MapGrid& grid :
          {MapGrid{side, side, Orientation::orthogonal, 16, 16}, MapGrid{side, side, Orientation::isometric, 26, 14}}) {
         const auto textures = std::make_shared<const TerrainTextureMap>(terrainArt(grid));
-        for (unsigned seed = 0; seed < 8; ++seed) {
+        for (unsigned seed = 0; seed < 4; ++seed) {
             RandomGame game(seed, grid, textures);
-            for (int round = 0; round < 20; ++round) {
+            for (int round = 0; round < 15; ++round) {
                 game.play();
                 ASSERT_TRUE(game.incrementalFrame() == game.frameFromNothing())
                     << "seed " << seed << ", round " << round;

@@ -6,6 +6,7 @@
 
 #include "catalog/cases/kinds.hpp"
 #include "gl/zone_renderer.hpp"
+#include "ref/base/parallel.hpp"
 
 namespace kiln {
 namespace {
@@ -26,6 +27,7 @@ Sequence zonePicture(std::string name, const std::shared_ptr<const Level>& level
 
 /// The level with cells a whole number of times larger, so that its grid is small enough for a golden picture.
 std::shared_ptr<const Level> goldenLevel(const Level& level) {
+    const DefaultFloatEnvironment environment;
     const Lattice lattice = level.lattice();
     const int factor = (std::max(lattice.cols, lattice.rows) - 1) / zoneGoldenSide + 1;
     const auto coarse = std::make_shared<Level>(level);

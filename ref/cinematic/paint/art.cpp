@@ -96,6 +96,7 @@ Rgba rarityColour(Rarity rarity) {
 
 Path starPath(int points, double outerRadius, double innerRadius) {
     std::vector<Vec2> corners;
+    corners.reserve(2 * static_cast<std::size_t>(points));
     for (int i = 0; i < 2 * points; ++i) {
         corners.emplace_back((i % 2 == 0 ? outerRadius : innerRadius) *
                              direction(math::pi * i / points - math::pi / 2));
