@@ -49,7 +49,18 @@ nlohmann::ordered_json shaderInputJson(const ShaderInput& input) {
         if (numbers.size() == 1) json[key] = numbers.front();
         if (numbers.size() > 1) json[key] = numbers;
     }
+    if (!input.values.empty()) json["values"] = input.values;
+    if (!input.labels.empty()) json["labels"] = input.labels;
     return json;
+}
+
+/// Such as ` (0 lines, 1 tiles)`, or nothing.
+std::string shaderInputChoices(const ShaderInput& input) {
+    std::vector<std::string> choices;
+    for (std::size_t i = 0; i < std::min(input.values.size(), input.labels.size()); ++i) {
+        choices.push_back(fmt::format("{:g} {}", input.values[i], input.labels[i]));
+    }
+    return choices.empty() ? "" : fmt::format(" ({})", fmt::join(choices, ", "));
 }
 
 std::string shaderInputLine(const ShaderInput& input) {
@@ -57,7 +68,7 @@ std::string shaderInputLine(const ShaderInput& input) {
     const std::string range =
         input.min.empty() && input.max.empty() ? "" : joined(input.min) + " to " + joined(input.max);
     return fmt::format("  {:<12} {:<8} {:<10} {:<16} {}", input.name, input.type, joined(input.initial), range,
-                       input.description);
+                       input.description + shaderInputChoices(input));
 }
 
 class ListCommand final : public Command {
