@@ -64,13 +64,32 @@ HWY_INLINE hn::Vec<D> loadCoverage(D d, const std::uint8_t* coverage) {
 void compositeColourSpan(Rgba colour, const std::uint8_t* coverage, Composite mode, std::span<Rgba> target) {
     std::uint32_t* const pixels = asLanes(target.data());
     const bool opaque = mode == Composite::sourceOver && colour.a == 255;
-    forEachVector(target.size(), [=](auto d, std::size_t i) HWY_ATTR {
+    const auto blended = [=](auto d, std::size_t i) HWY_ATTR {
         const auto weight = loadCoverage(d, coverage + i);
-        const auto source = hn::Set(d, std::bit_cast<std::uint32_t>(colour));
-        if (allEqual(d, weight, 0)) return;
-        if (opaque && allEqual(d, weight, 255)) return hn::StoreU(source, d, pixels + i);
-        hn::StoreU(composited(d, mode, weighted(d, source, weight), weight, hn::LoadU(d, pixels + i)), d, pixels + i);
-    });
+        const auto source = weighted(d, hn::Set(d, std::bit_cast<std::uint32_t>(colour)), weight);
+        return composited(d, mode, source, weight, hn::LoadU(d, pixels + i));
+    };
+    // A row's first and last vectors nearly always hold an edge. The last is worked out before the others, which it
+    // may overlap, so that there is no tail to take pixel by pixel.
+    const auto paint = [=](auto d) HWY_ATTR {
+        const std::size_t last = target.size() - hn::Lanes(d);
+        const auto lastPixels = blended(d, last);
+        hn::StoreU(blended(d, 0), d, pixels);
+        for (std::size_t i = hn::Lanes(d); i < last; i += hn::Lanes(d)) {
+            const auto weight = loadCoverage(d, coverage + i);
+            if (opaque && allEqual(d, weight, 255)) {
+                hn::StoreU(hn::Set(d, std::bit_cast<std::uint32_t>(colour)), d, pixels + i);
+            } else if (!allEqual(d, weight, 0)) {
+                hn::StoreU(blended(d, i), d, pixels + i);
+            }
+        }
+        hn::StoreU(lastPixels, d, pixels + last);
+    };
+    const hn::ScalableTag<std::uint32_t> whole;
+    const hn::CappedTag<std::uint32_t, 4> four;
+    if (target.size() >= hn::Lanes(whole)) return paint(whole);
+    if (target.size() >= hn::Lanes(four)) return paint(four);
+    if (!target.empty()) paint(hn::CappedTag<std::uint32_t, 1>());
 }
 
 void compositePixelSpan(const Rgba* sources, std::uint8_t opacity, const std::uint8_t* coverage, Composite mode,

@@ -58,6 +58,11 @@ struct SlabEdge {
     void seek(Fixed y) {
         while (below->y <= y) ++below;
     }
+    /// Goes on from where it left the last slab, unless it steps sideways along a level segment.
+    void enter(Fixed y) {
+        seek(y);
+        top = below[-1].y == y ? below[-1].x : bottom;
+    }
     Fixed x(Fixed y) const { return y == below->y ? below->x : xAt(below[-1], *below, y); }
 
     /// A total order, so that the result does not depend on the order in which strands became active.
@@ -65,6 +70,22 @@ struct SlabEdge {
         return std::tie(top, bottom, below) < std::tie(other.top, other.bottom, other.below);
     }
 };
+
+/// The last bend, from `y` down to `limit`, before two neighbours change sides. An overlap of one unit is only
+/// rounding.
+Fixed inOrderUntil(SlabEdge left, SlabEdge right, Fixed y, Fixed limit) {
+    if (left.strand->right <= right.strand->left) return limit;
+    while (y < limit) {
+        left.enter(y);
+        right.enter(y);
+        const Fixed next = std::min({left.below->y, right.below->y, limit});
+        left.bottom = left.x(next);
+        right.bottom = right.x(next);
+        if (left.top > right.top + 1 || left.bottom > right.bottom + 1) break;
+        y = next;
+    }
+    return y;
+}
 
 /// For sequences that are nearly in order already.
 template <class Item, class Less>
@@ -158,15 +179,39 @@ private:
         const bool exact = group.size() <= largestExactTangle;
         for (Fixed top = rowTop_; top < rowBottom_;) {
             const Fixed bottom = exact ? orderExactSlab(top) : orderSampledSlab(top);
+            const Fixed end = exact ? orderHoldsUntil(bottom) : bottom;
             int windingBefore = winding;
-            for (const SlabEdge& edge : edges_) {
+            for (SlabEdge& edge : edges_) {
                 const int sign = boundarySign(windingBefore, edge.strand->direction);
                 if (sign != 0) row_.addLine(edge.top, edge.bottom, sign * (bottom - top));
+                followEdge(edge, bottom, end, sign);
                 windingBefore += edge.strand->direction;
             }
-            top = bottom;
+            top = end;
         }
     }
+
+    /// How far below `y` the same edges go on in the same order. Curves bend much more often than they cross.
+    Fixed orderHoldsUntil(Fixed y) const {
+        Fixed limit = nextStrandTop();
+        for (const SlabEdge& edge : edges_) limit = std::min(limit, edge.strand->to.y);
+        for (std::size_t i = 1; i < edges_.size() && limit > y; ++i) {
+            limit = inOrderUntil(edges_[i - 1], edges_[i], y, limit);
+        }
+        return limit;
+    }
+
+    void followEdge(SlabEdge& edge, Fixed y, Fixed end, int sign) {
+        while (y < end) {
+            edge.enter(y);
+            const Fixed next = std::min(edge.below->y, end);
+            edge.bottom = edge.x(next);
+            if (sign != 0) row_.addLine(edge.top, edge.bottom, sign * (next - y));
+            y = next;
+        }
+    }
+
+    Fixed nextStrandTop() const { return waiting_.empty() ? rowBottom_ : waiting_.back()->from.y; }
 
     /// Makes `edges_` the strands that pass `y`, each on its segment there.
     void gatherEdges(Fixed y) {
@@ -180,11 +225,9 @@ private:
     /// Orders the edges of the tallest slab below `top` in which none begins, bends or crosses. Returns its bottom.
     Fixed orderExactSlab(Fixed top) {
         gatherEdges(top);
-        Fixed bottom = waiting_.empty() ? rowBottom_ : waiting_.back()->from.y;
+        Fixed bottom = nextStrandTop();
         for (SlabEdge& edge : edges_) {
-            // An edge goes on from where it left the last slab, unless it steps sideways along a level segment.
-            edge.seek(top);
-            edge.top = edge.below[-1].y == top ? edge.below[-1].x : edge.bottom;
+            edge.enter(top);
             bottom = std::min(bottom, edge.below->y);
         }
         for (SlabEdge& edge : edges_) edge.bottom = edge.x(bottom);
@@ -197,7 +240,7 @@ private:
         return crossing;
     }
 
-    /// The first edges to cross are neighbours. An overlap of one unit is only rounding.
+    /// The first edges to cross are neighbours.
     Fixed firstCrossing(Fixed top, Fixed bottom) const {
         Fixed first = bottom;
         for (std::size_t i = 1; i < edges_.size(); ++i) {

@@ -38,7 +38,8 @@ std::vector<PlacedStamp> stampsInTile(const BackdropLayer& layer, int tx, int ty
     for (int i = 0; i < count; ++i) {
         const Dice dice = tile.part("stamp", i);
         PlacedStamp stamp{
-            .variant = pickVariantIndex(family, tx, ty, firstNumber + i),
+            .variant = layer.variants.empty() ? pickVariantIndex(family, tx, ty, firstNumber + i)
+                                              : pickVariantIndex(layer.variants, tx, ty, firstNumber + i),
             .centre = (Vec2(tx, ty) + placeInTile(tile, dice, i, count, layer.ground.has_value())) * layer.tileSize,
             .size = dice.between("size", family.minWorldSize, family.maxWorldSize) * layer.sizeScale,
             .angle = dice.around("angle", layer.rotateDegrees * math::pi / 180),

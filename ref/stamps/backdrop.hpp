@@ -40,6 +40,8 @@ struct BackdropLayer {
     std::string id{};
     Slot slot = Slot::mid;
     std::shared_ptr<const StampFamily> family{};
+    /// The family's variants that it uses; none means all.
+    std::vector<int> variants{};
     /// How far the layer moves for each unit that the camera moves.
     double parallax = 1;
     double tileSize = 512;

@@ -13,6 +13,10 @@ std::vector<StampVariant> repeated(int count, int bakeSize, StampShape (*draw)(d
     return std::vector<StampVariant>(count, {bakeSize, draw});
 }
 
+std::uint32_t pickingHash(std::int64_t tx, std::int64_t ty, std::int64_t i) {
+    return hash3i(tx * 31 + 7, ty * 37 + 11, i * 13 + 3);
+}
+
 }  // namespace
 
 std::span<const StampFamily> builtInFamilies() {
@@ -51,8 +55,11 @@ StampShape variantShape(const StampFamily& family, int index) {
 }
 
 int pickVariantIndex(const StampFamily& family, int tx, int ty, int i) {
-    const std::uint32_t hash = hash3i(std::int64_t{tx} * 31 + 7, std::int64_t{ty} * 37 + 11, std::int64_t{i} * 13 + 3);
-    return static_cast<int>(hash % family.variants.size());
+    return static_cast<int>(pickingHash(tx, ty, i) % family.variants.size());
+}
+
+int pickVariantIndex(std::span<const int> variants, int tx, int ty, int i) {
+    return variants[pickingHash(tx, ty, i) % variants.size()];
 }
 
 }  // namespace kiln

@@ -60,5 +60,7 @@ StampShape variantShape(const StampFamily& family, int index);
 
 /// The variant of stamp number `i` in the world tile (`tx`, `ty`).
 int pickVariantIndex(const StampFamily& family, int tx, int ty, int i);
+/// The same among some of a family's variants.
+int pickVariantIndex(std::span<const int> variants, int tx, int ty, int i);
 
 }  // namespace kiln

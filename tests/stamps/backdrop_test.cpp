@@ -59,6 +59,16 @@ TEST(Backdrop, ATileHoldsItsOwnStampsAtTheFamilysDensityAndSizes) {
     EXPECT_NEAR(count, 1000 * 3 * 0.45, 50);
 }
 
+TEST(Backdrop, ALayerMayKeepToSomeVariants) {
+    BackdropLayer layer = layerOf("spires");
+    layer.variants = {1, 5};
+    std::set<int> picked;
+    for (int tx = 0; tx < 20; ++tx) {
+        for (const PlacedStamp& stamp : stampsInTile(layer, tx, 0)) picked.insert(stamp.variant);
+    }
+    EXPECT_EQ(picked, (std::set{1, 5}));
+}
+
 TEST(Backdrop, AnotherSeedPlacesStampsElsewhere) {
     BackdropLayer layer = layerOf("debris");
     const Vec2 before = stampsInTile(layer, 0, 0).at(0).centre;

@@ -15,6 +15,9 @@
 namespace kiln {
 namespace {
 
+/// A whole tile is drawn, however little of it is in view.
+constexpr int largestBackdropTile = 8192;
+
 /// What a sequence shows of a backdrop.
 struct BackdropShot {
     Backdrop backdrop;
@@ -28,7 +31,7 @@ struct BackdropShot {
 class TilePlayer {
 public:
     TilePlayer(const BackdropTiles& tiles, double zoom, Backend backend) : tiles_(tiles) {
-        const int side = std::clamp(static_cast<int>(std::lround(tiles.size * zoom)), 1, limits::imageSide);
+        const int side = std::max(1, static_cast<int>(std::lround(tiles.size * zoom)));
         flipbook_ = tiles.background->sequences({.width = side}).front();
         renderer_ = flipbook_.open(backend == Backend::gl ? Backend::ref : backend);
     }
@@ -113,6 +116,10 @@ public:
         const auto shot = std::make_shared<BackdropShot>(BackdropShot{
             file_.backdrop, file_.tiles, backdropViewFor(camera, options), cameraMomentsFor(camera, options)});
         if (options.layer) keepOnlyLayer(*shot, *options.layer);
+        if (shot->tiles && shot->tiles->size * shot->view.zoom > largestBackdropTile) {
+            throw InputError({.file = info().file, .field = "background.size"},
+                             fmt::format("at this size a tile is past the limit of {} pixels", largestBackdropTile));
+        }
         for (const BackdropLayer& layer : shot->backdrop.layers) {
             if (const auto overload = overloadOf(layer, shot->view)) {
                 throw InputError({.file = info().file}, fmt::format("at this size, the {} of layer \"{}\" {}",

@@ -39,6 +39,14 @@ Ground readGround(const JsonValue& json, Rgba layerTint) {
             json.booleanOr("ceiling", false)};
 }
 
+std::vector<int> readVariantIndices(const JsonValue& field, const StampFamily& family) {
+    std::vector<int> indices;
+    for (const JsonValue& index : field.items(1, limits::stampVariants)) {
+        indices.push_back(index.integer({0, getFamilyInfo(family).variantCount - 1.0}));
+    }
+    return indices;
+}
+
 double readRotation(const JsonValue& json) {
     const auto field = json.find("rotate");
     if (!field) return 0;
@@ -90,6 +98,7 @@ private:
         BackdropLayer layer{.id = json.at("id").id(),
                             .slot = static_cast<Slot>(json.at("slot").choice({"back", "mid", "near", "fg"})),
                             .family = readFamily(json.at("family"))};
+        if (const auto variants = json.find("variants")) layer.variants = readVariantIndices(*variants, *layer.family);
         const SlotDefaults defaults = slotDefaults(layer.slot);
         layer.parallax = json.numberOr("parallax", defaults.parallax, parallaxRange);
         layer.tileSize = json.numberOr("tileSize", layer.tileSize, tileSizeRange);

@@ -106,9 +106,9 @@ void addWreckage(Silhouette& chunk, int kind) {
 
 }  // namespace
 
-StampShape asteroidSmall(double size, double seed) { return asteroid(size, {"small asteroid", seed}); }
-StampShape asteroidMedium(double size, double seed) { return asteroid(size, {"medium asteroid", seed}); }
-StampShape asteroidLarge(double size, double seed) { return asteroid(size, {"large asteroid", seed}); }
+StampShape asteroidSmall(double size, double seed) { return asteroid(size, {"far asteroid", seed}); }
+StampShape asteroidMedium(double size, double seed) { return asteroid(size, {"mid asteroid", seed}); }
+StampShape asteroidLarge(double size, double seed) { return asteroid(size, {"near asteroid", seed}); }
 
 StampShape debrisChunk(double size, double seed) {
     const VariantDice dice("debris", seed);

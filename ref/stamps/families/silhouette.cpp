@@ -29,8 +29,8 @@ StampShape Silhouette::fitted(double size, double gapShareAbove) const {
 AsteroidPlan planAsteroid(const VariantDice& dice) {
     AsteroidPlan plan{.stretch = dice.spread("stretch", 0.55, 1.55),
                       .rotation = dice.between("rotation", 0, math::tau)};
-    plan.wobbles = {{{3, dice.between("three lobes", 0.05, 0.15), dice.between("three phase", 0, math::tau)},
-                     {5, dice.between("five lobes", 0.02, 0.07), dice.between("five phase", 0, math::tau)}}};
+    plan.wobbles = {{{3, dice.between("three lobes", 0.06, 0.14), dice.between("three phase", 0, math::tau)},
+                     {5, dice.between("five lobes", 0.05, 0.09), dice.between("five phase", 0, math::tau)}}};
     const int sides = dice.count("sides", 22, 30);
     for (int i = 0; i < sides; ++i) plan.noise.push_back(dice.part("corner", i).around("noise", 0.06));
     return plan;
