@@ -61,35 +61,39 @@ HWY_INLINE hn::Vec<D> loadCoverage(D d, const std::uint8_t* coverage) {
     return hn::PromoteTo(d, hn::LoadU(hn::Rebind<std::uint8_t, D>(), coverage));
 }
 
-void compositeColourSpan(Rgba colour, const std::uint8_t* coverage, Composite mode, std::span<Rgba> target) {
+template <class D, class V = hn::Vec<D>>
+HWY_INLINE V withColour(D d, V colour, V coverage, Composite mode, const std::uint32_t* pixels) {
+    return composited(d, mode, weighted(d, colour, coverage), coverage, hn::LoadU(d, pixels));
+}
+
+/// For a span of at least one vector. Its first and last vectors nearly always hold an edge. The last is worked out
+/// before the others, which it may overlap, so that there is no tail to take pixel by pixel.
+template <class D>
+HWY_INLINE void compositeColourVectors(D d, Rgba colour, const std::uint8_t* coverage, Composite mode,
+                                       std::span<Rgba> target) {
     std::uint32_t* const pixels = asLanes(target.data());
     const bool opaque = mode == Composite::sourceOver && colour.a == 255;
-    const auto blended = [=](auto d, std::size_t i) HWY_ATTR {
+    const auto source = hn::Set(d, std::bit_cast<std::uint32_t>(colour));
+    const std::size_t last = target.size() - hn::Lanes(d);
+    const auto lastPixels = withColour(d, source, loadCoverage(d, coverage + last), mode, pixels + last);
+    hn::StoreU(withColour(d, source, loadCoverage(d, coverage), mode, pixels), d, pixels);
+    for (std::size_t i = hn::Lanes(d); i < last; i += hn::Lanes(d)) {
         const auto weight = loadCoverage(d, coverage + i);
-        const auto source = weighted(d, hn::Set(d, std::bit_cast<std::uint32_t>(colour)), weight);
-        return composited(d, mode, source, weight, hn::LoadU(d, pixels + i));
-    };
-    // A row's first and last vectors nearly always hold an edge. The last is worked out before the others, which it
-    // may overlap, so that there is no tail to take pixel by pixel.
-    const auto paint = [=](auto d) HWY_ATTR {
-        const std::size_t last = target.size() - hn::Lanes(d);
-        const auto lastPixels = blended(d, last);
-        hn::StoreU(blended(d, 0), d, pixels);
-        for (std::size_t i = hn::Lanes(d); i < last; i += hn::Lanes(d)) {
-            const auto weight = loadCoverage(d, coverage + i);
-            if (opaque && allEqual(d, weight, 255)) {
-                hn::StoreU(hn::Set(d, std::bit_cast<std::uint32_t>(colour)), d, pixels + i);
-            } else if (!allEqual(d, weight, 0)) {
-                hn::StoreU(blended(d, i), d, pixels + i);
-            }
+        if (opaque && allEqual(d, weight, 255)) {
+            hn::StoreU(source, d, pixels + i);
+        } else if (!allEqual(d, weight, 0)) {
+            hn::StoreU(withColour(d, source, weight, mode, pixels + i), d, pixels + i);
         }
-        hn::StoreU(lastPixels, d, pixels + last);
-    };
+    }
+    hn::StoreU(lastPixels, d, pixels + last);
+}
+
+void compositeColourSpan(Rgba colour, const std::uint8_t* coverage, Composite mode, std::span<Rgba> target) {
     const hn::ScalableTag<std::uint32_t> whole;
     const hn::CappedTag<std::uint32_t, 4> four;
-    if (target.size() >= hn::Lanes(whole)) return paint(whole);
-    if (target.size() >= hn::Lanes(four)) return paint(four);
-    if (!target.empty()) paint(hn::CappedTag<std::uint32_t, 1>());
+    if (target.size() >= hn::Lanes(whole)) return compositeColourVectors(whole, colour, coverage, mode, target);
+    if (target.size() >= hn::Lanes(four)) return compositeColourVectors(four, colour, coverage, mode, target);
+    if (!target.empty()) compositeColourVectors(hn::CappedTag<std::uint32_t, 1>(), colour, coverage, mode, target);
 }
 
 void compositePixelSpan(const Rgba* sources, std::uint8_t opacity, const std::uint8_t* coverage, Composite mode,

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -16,7 +17,7 @@ namespace kiln {
 class AreaRow {
 public:
     AreaRow(int left, int right)
-        : left_(Fixed{left} * fixedOne), width_(right - left), changes_(width_ + 1), coverage_(width_) {}
+        : left_(Fixed{left} * fixedOne), width_(right - left), changes_(width_ + 1), coverage_(width_ + fillStep) {}
 
     /// Says that the next lines lie between these two x, and that none will lie further left.
     void beginGroup(Fixed left, Fixed right) {
@@ -27,19 +28,21 @@ public:
     }
 
     /// A line from x = `a` to x = `b` that descends by `height`, which is negative where the inside ends.
-    void addLine(Fixed a, Fixed b, Fixed height) {
+    [[gnu::always_inline]] void addLine(Fixed a, Fixed b, Fixed height) {
         const Fixed from = std::min(a, b) - left_;
         const Fixed to = std::max(a, b) - left_;
         const Fixed cell = from >> fixedBits;
-        if (cell == to >> fixedBits && cell >= 0 && cell < width_) {
-            addWithinCell(cell, from, to, height);
-        } else {
-            addAcrossCells(from, to, height);
-        }
+        if (cell < 0 || cell + 1 >= width_ || to > (cell + 2) * fixedOne) return addAcrossCells(from, to, height);
+        // Whether a short line reaches a second cell is hard to predict, so it is always cut in two.
+        const Fixed side = std::min(to, (cell + 1) * fixedOne);
+        const Fixed upright = static_cast<Fixed>(from == to);
+        const Fixed reached = heightAlong(slopeOf(height, to - from + upright), side - from + upright);
+        addWithinCell(cell, from, side, reached);
+        addWithinCell(cell + 1, side, to, height - reached);
     }
 
     /// The coverage from `firstCell()` on. It is valid until the next row begins.
-    std::span<std::uint8_t> finish() {
+    std::span<const std::uint8_t> finish() {
         if (touchedEnd_ == 0) return {};
         sumUpTo(touchedEnd_);
         if (area_ != 0) sumUpTo(width_);
@@ -51,6 +54,8 @@ public:
     int firstCell() const { return firstCell_; }
 
 private:
+    static constexpr int fillStep = 64;
+
     /// The cell `after` cells past the one under x. The first cell stands for all that lies left of the row.
     int cellWithin(Fixed x, int after) const {
         return static_cast<int>(std::min<Fixed>(std::max<Fixed>((x - left_) >> fixedBits, 0) + after, width_));
@@ -62,23 +67,26 @@ private:
         changes_[cell + 1] += static_cast<std::uint32_t>(areaOnLeft);
     }
 
+    static double slopeOf(Fixed height, Fixed run) { return static_cast<double>(height) / static_cast<double>(run); }
+    static Fixed heightAlong(double slope, Fixed run) { return std::llrint(slope * static_cast<double>(run)); }
+
     void addAcrossCells(Fixed from, Fixed to, Fixed height) {
         if (to <= 0) return addWithinCell(0, 0, 0, height);
         const Fixed end = std::min(to, width_ * fixedOne);
-        if (from >= end) return;
+        if (from >= width_ * fixedOne) return;
+        if (from == to) return addWithinCell(from >> fixedBits, from, to, height);
         // The height at each cell's side comes from the line's own ends, so it is the same wherever the row starts.
-        const double slope = static_cast<double>(height) / static_cast<double>(to - from);
-        const auto heightAt = [&](Fixed x) -> Fixed { return std::llrint(slope * static_cast<double>(x - from)); };
+        const double slope = slopeOf(height, to - from);
         Fixed x = from;
         Fixed done = 0;
         if (x < 0) {
             x = 0;
-            done = heightAt(0);
+            done = heightAlong(slope, -from);
             addWithinCell(0, 0, 0, done);
         }
         for (Fixed cell = x >> fixedBits; x < end; ++cell) {
             const Fixed next = std::min((cell + 1) * fixedOne, end);
-            const Fixed reached = heightAt(next);
+            const Fixed reached = heightAlong(slope, next - from);
             addWithinCell(cell, x, next, reached - done);
             x = next;
             done = reached;
@@ -102,7 +110,12 @@ private:
             changes[cell] = 0;
             coverage[cell] = toByte(area);
         }
-        std::fill(coverage + cell, coverage + end, toByte(area));
+        // Most runs are short. What is written past the end of one is written again, or is not handed out.
+        const std::uint8_t level = toByte(area);
+        do {
+            std::memset(coverage + cell, level, fillStep);
+            cell += fillStep;
+        } while (cell < end);
         area_ = area;
         summedEnd_ = end;
     }

@@ -120,9 +120,10 @@ Canvas Canvas::clipped(const Path& path, FillRule rule) const {
     mask->box = outline.box;
     mask->coverage.resize(static_cast<std::size_t>(outline.box.width()) * outline.box.height());
     forEachBand(outline.box, [&](const PixelBox& band) {
-        sweepCoverage(outline, rule, band, [&](int left, int y, std::span<std::uint8_t> coverage) {
-            if (clipMask_) clipMask_->apply(left, y, coverage);
-            std::ranges::copy(coverage, mask->coverage.begin() + mask->index(left, y));
+        sweepCoverage(outline, rule, band, [&](int left, int y, std::span<const std::uint8_t> coverage) {
+            const std::span<std::uint8_t> row(mask->coverage.data() + mask->index(left, y), coverage.size());
+            std::ranges::copy(coverage, row.begin());
+            if (clipMask_) clipMask_->apply(left, y, row);
         });
     });
     Canvas canvas = *this;
@@ -151,12 +152,19 @@ void Canvas::fill(const Path& path, const Paint& paint, FillRule rule) const {
     std::optional<PlacedGradient> gradient;
     if (paint.gradient) gradient.emplace(*paint.gradient, transform_);
 
-    const auto paintRow = [&](int left, int y, std::span<std::uint8_t> coverage) {
-        if (gradient) gradient->apply(left, y, coverage);
-        if (clipMask_) clipMask_->apply(left, y, coverage);
-        compositeColour(colour, coverage.data(), paint.composite, pixels(left, y, static_cast<int>(coverage.size())));
-    };
-    forEachBand(outline.box, [&](const PixelBox& band) { sweepCoverage(outline, rule, band, std::cref(paintRow)); });
+    forEachBand(outline.box, [&](const PixelBox& band) {
+        std::vector<std::uint8_t> weakened;
+        sweepCoverage(outline, rule, band, [&](int left, int y, std::span<const std::uint8_t> coverage) {
+            if (gradient || clipMask_) {
+                weakened.assign(coverage.begin(), coverage.end());
+                if (gradient) gradient->apply(left, y, weakened);
+                if (clipMask_) clipMask_->apply(left, y, weakened);
+                coverage = weakened;
+            }
+            compositeColour(colour, coverage.data(), paint.composite,
+                            pixels(left, y, static_cast<int>(coverage.size())));
+        });
+    });
 }
 
 void Canvas::stroke(const Path& path, const Stroke& stroke, const Paint& paint) const {

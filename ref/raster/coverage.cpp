@@ -93,7 +93,11 @@ void insertionSort(std::vector<Item>& items, Less less) {
     constexpr std::size_t longest = 32;
     if (items.size() > longest) return std::sort(items.begin(), items.end(), less);
     for (std::size_t i = 1; i < items.size(); ++i) {
-        for (std::size_t j = i; j > 0 && less(items[j], items[j - 1]); --j) std::swap(items[j], items[j - 1]);
+        if (!less(items[i], items[i - 1])) continue;
+        const Item item = items[i];
+        std::size_t place = i;
+        for (; place > 0 && less(item, items[place - 1]); --place) items[place] = items[place - 1];
+        items[place] = item;
     }
 }
 
@@ -105,6 +109,7 @@ public:
           windowRight_(Fixed{box.right} * fixedOne),
           row_(box.left, box.right) {
         strands_.reserve(outline.chains.size());
+        active_.reserve(outline.chains.size());
     }
 
     /// Rows must come in order.
@@ -117,6 +122,24 @@ public:
         insertionSort(active_, [](const Strand* a, const Strand* b) { return a->left < b->left; });
         addGroups();
         return row_;
+    }
+
+    /// While every edge is upright, each row is like the last that was summed. Moves past those, up to `end`, and
+    /// returns the first row that is not.
+    int skipEqualRows(int end) {
+        Fixed until = Fixed{end} * fixedOne;
+        for (const Strand* strand : active_) {
+            const bool upright = strand->left == strand->right && strand->next->x == strand->left &&
+                                 strand->from.y == rowTop_ && strand->to.y == rowBottom_;
+            if (!upright) return static_cast<int>(rowBottom_ >> fixedBits);
+            until = std::min(until, strand->next->y);
+        }
+        if (nextChain_ < outline_.chains.size()) {
+            until = std::min(until, outline_.points[outline_.chains[nextChain_].begin].y);
+        }
+        const Fixed row = until >> fixedBits;
+        for (Strand* strand : active_) strand->to.y = row * fixedOne;
+        return static_cast<int>(row);
     }
 
 private:
@@ -285,10 +308,12 @@ private:
 void sweepCoverage(const Outline& outline, FillRule rule, const PixelBox& box, const CoverageSink& sink) {
     if (box.empty()) return;
     Sweep sweep(outline, rule, box);
-    for (int y = box.top; y < box.bottom; ++y) {
+    for (int y = box.top; y < box.bottom;) {
         AreaRow& row = sweep.sumRow(y);
-        const std::span<std::uint8_t> coverage = row.finish();
-        if (!coverage.empty()) sink(box.left + row.firstCell(), y, coverage);
+        const std::span<const std::uint8_t> coverage = row.finish();
+        for (const int end = sweep.skipEqualRows(box.bottom); y < end; ++y) {
+            if (!coverage.empty()) sink(box.left + row.firstCell(), y, coverage);
+        }
     }
 }
 

@@ -13,8 +13,8 @@
 
 namespace kiln {
 
-/// Takes the coverage of row `y` from pixel `left` on, and may change it.
-using CoverageSink = std::function<void(int left, int y, std::span<std::uint8_t> coverage)>;
+/// Takes the coverage of row `y` from pixel `left` on.
+using CoverageSink = std::function<void(int left, int y, std::span<const std::uint8_t> coverage)>;
 
 /// Calls `sink` at most once for each row of `box`, from the top down. Pixels that it is not given are not covered.
 void sweepCoverage(const Outline& outline, FillRule rule, const PixelBox& box, const CoverageSink& sink);

@@ -18,7 +18,7 @@ public:
         beginChain(point);
     }
 
-    void lineTo(FixedPoint point) {
+    [[gnu::always_inline]] void lineTo(FixedPoint point) {
         const Fixed descent = point.y - last_.y;
         if (descent * direction_ <= 0 && descent != 0) turn(descent > 0 ? 1 : -1);
         points_.push_back(point);
@@ -33,11 +33,17 @@ public:
         const Cubic cubic(fromStart(control1), fromStart(control2), fromStart(end));
         const int chords = cubic.chordCount(chordTolerancePx * fixedOne);
         const double step = 1.0 / chords;
-        // A chord always cuts inside its curve. Pushing its ends out by two thirds of the gap gives the area back.
+        // A chord always cuts inside its curve. Pushing its ends out by two thirds of the gap gives the area back,
+        // and that is the curve less `push` times its acceleration.
         const double push = step * step / 12;
+        const Vec2 linear = cubic.c - cubic.a * (6 * push);
+        const Vec2 constant = cubic.b * (-2 * push);
         for (int chord = 1; chord < chords; ++chord) {
-            const Vec2 offset = cubic.at(chord * step) - cubic.acceleration(chord * step) * push;
-            lineTo({start.x + std::llrint(offset.x()), start.y + std::llrint(offset.y())});
+            const double t = chord * step;
+            const auto offset = [&](int axis) -> Fixed {
+                return std::llrint(((cubic.a[axis] * t + cubic.b[axis]) * t + linear[axis]) * t + constant[axis]);
+            };
+            lineTo({start.x + offset(0), start.y + offset(1)});
         }
         lineTo(end);
     }

@@ -100,6 +100,22 @@ TEST(Coverage, CornersOnAGridMakeTiesThatAreAllResolved) {
     }
 }
 
+TEST(Coverage, UprightWallsAndLevelLedgesAreWithinOneLevel) {
+    Random random(8);
+    for (int round = 0; round < 100; ++round) {
+        Polygon polygon;
+        const Polygon corners = random.polygon(2 + round % 4, -16, 80);
+        const auto onGrid = [](double at) { return std::floor(at) / 4; };
+        for (std::size_t i = 0; i < corners.size(); ++i) {
+            polygon.emplace_back(onGrid(corners[i].x()), onGrid(corners[i].y()));
+            polygon.emplace_back(onGrid(corners[i].x()), onGrid(corners[(i + 1) % corners.size()].y()));
+        }
+        const FillRule rule = bothRules[round % 2];
+        ASSERT_LT(difference(filled(16, Path::polygon(polygon), rule), scanned(16, polygon, rule, 4)).worst, 0.6)
+            << round;
+    }
+}
+
 TEST(Coverage, ATangleOfHundredsOfEdgesIsSampledWithinEightLevels) {
     const Polygon polygon = Random(5).polygon(700, 0, 8);
     for (const FillRule rule : bothRules) {
