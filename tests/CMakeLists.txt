@@ -43,6 +43,9 @@ kiln_tests(cinematic kiln_cinematic)
 kiln_tests(gl kiln_gl kiln_catalog kiln_golden)
 
 kiln_tests(catalog kiln_catalog kiln_golden)
+# The system's own, since that is where python3-jsonschema installs.
+find_program(BITKILN_SCHEMA_PYTHON python3 HINTS /usr/bin REQUIRED)
+target_compile_definitions(test_catalog PRIVATE BITKILN_SCHEMA_PYTHON="${BITKILN_SCHEMA_PYTHON}")
 
 kiln_tests(golden kiln_golden)
 

@@ -7,6 +7,7 @@ kiln_sources(sources cli)
 add_executable(bitkiln ${sources})
 kiln_configure(bitkiln)
 target_link_libraries(bitkiln PRIVATE kiln_catalog kiln_golden kiln_view CLI11::CLI11)
+kiln_embed(bitkiln starterFiles ${CMAKE_CURRENT_SOURCE_DIR}/starter *)
 target_compile_definitions(bitkiln PRIVATE BITKILN_VERSION="${bitkiln_VERSION}")
 # Flag parsing and printing gain nothing from optimisation, and CLI11 is slow to optimise.
 target_compile_options(bitkiln PRIVATE -O0)

@@ -17,7 +17,7 @@ FloatColour blendColour(const FloatColour& shaded, const LayerMix& mix, const Fl
     using scalar::saturate;
     const scalar::Channels result =
         scalar::blendChannels({saturate(shaded[0]), saturate(shaded[1]), saturate(shaded[2]), saturate(shaded[3])}, mix,
-                              weightsOf(mix.blend), {below[0], below[1], below[2], below[3]});
+                              {below[0], below[1], below[2], below[3]});
     return {saturate(result.r), saturate(result.g), saturate(result.b), saturate(result.a)};
 }
 

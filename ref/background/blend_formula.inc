@@ -5,15 +5,23 @@ struct Channels {
     Floats r, g, b, a;
 };
 
-KILN_LANES Channels blendChannels(const Channels& shaded, const LayerMix& mix, const BlendWeights& weights,
-                                  const Channels& below) {
-    const Floats sourceAlpha = shaded.a * mix.opacity;
-    const Floats colourScale = mix.premultiplied ? Floats(mix.opacity) : sourceAlpha;
-    const Floats sourceWeight = weights.source + weights.sourceByBelowAlpha * below.a;
-    const Floats belowWeight = 1.0F + weights.belowBySourceAlpha * sourceAlpha;
-    const Channels source{shaded.r * colourScale, shaded.g * colourScale, shaded.b * colourScale, sourceAlpha};
-    return {source.r * sourceWeight + below.r * (belowWeight + weights.product * source.r),
-            source.g * sourceWeight + below.g * (belowWeight + weights.product * source.g),
-            source.b * sourceWeight + below.b * (belowWeight + weights.product * source.b),
-            source.a * sourceWeight + below.a * (belowWeight + weights.product * source.a)};
+KILN_LANES Floats blendChannel(Blend blend, Floats source, Floats sourceAlpha, Floats below, Floats belowAlpha) {
+    switch (blend) {
+    case Blend::alpha: return source + below * (1.0F - sourceAlpha);
+    case Blend::additive: return source + below;
+    case Blend::multiply: return source * (1.0F - belowAlpha) + below * (1.0F - sourceAlpha + source);
+    case Blend::screen: return source + below * (1.0F - source);
+    case Blend::erase: return below * (1.0F - sourceAlpha);
+    }
+    return below;
+}
+
+/// For channels from 0 to 1 the result is never negative, but it may pass 1.
+KILN_LANES Channels blendChannels(const Channels& shaded, const LayerMix& mix, const Channels& below) {
+    const Floats alpha = shaded.a * mix.opacity;
+    const Floats scale = mix.premultiplied ? Floats(mix.opacity) : alpha;
+    return {blendChannel(mix.blend, shaded.r * scale, alpha, below.r, below.a),
+            blendChannel(mix.blend, shaded.g * scale, alpha, below.g, below.a),
+            blendChannel(mix.blend, shaded.b * scale, alpha, below.b, below.a),
+            blendChannel(mix.blend, alpha, alpha, below.a, below.a)};
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "ref/background/blend.hpp"
 
@@ -14,43 +15,69 @@ namespace {
 
 #include "ref/background/blend_formula.inc"
 
+constexpr std::uint32_t opaqueBlack = 0xff000000U;
+
 KILN_LANES Channels unpackPixels(Words pixels) {
     constexpr float perLevel = 1.0F / 255;
     return {signedToFloat(pixels & 0xffU) * perLevel, signedToFloat(pixels >> 8 & 0xffU) * perLevel,
             signedToFloat(pixels >> 16 & 0xffU) * perLevel, signedToFloat(pixels >> 24) * perLevel};
 }
 
-KILN_LANES Words packPixels(const Channels& colour) {
-    return floatToByte(colour.r) | floatToByte(colour.g) << 8 | floatToByte(colour.b) << 16 |
-           floatToByte(colour.a) << 24;
+/// `floatToByte` for what is not negative, under a top byte that a shift drops: 0x4b0000xx.
+KILN_LANES Words levelBits(Floats channel) { return bitsOf(lesser(channel, 1.0F) * 255.0F + 0x1p23F); }
+
+KILN_LANES Words packColour(const Channels& colour) {
+    return (levelBits(colour.r) & 0xffU) | levelBits(colour.g) << 8 | levelBits(colour.b) << 16;
 }
 
-/// The two shortcuts give the bytes that the formula would, so the vector's width never shows.
-KILN_LANES void blendVector(const Rgba* shaded, const LayerMix& mix, const BlendWeights& weights, bool opaqueCovers,
-                            Rgba* below) {
-    auto* const belowWords = reinterpret_cast<std::uint32_t*>(below);
-    const Words source = loadWords(reinterpret_cast<const std::uint32_t*>(shaded));
-    if (!anyOf(!(source == 0U))) return;
-    if (opaqueCovers && !anyOf(lessUnsigned(source, 0xff000000U))) return storeWords(source, belowWords);
-    storeWords(packPixels(blendChannels(unpackPixels(source), mix, weights, unpackPixels(loadWords(belowWords)))),
-               belowWords);
+KILN_LANES bool allOpaque(Words pixels) { return !anyOf(lessUnsigned(pixels, opaqueBlack)); }
+
+/// Each shortcut gives the bytes that the formula would, so the vector's width never shows.
+template <Blend Mode>
+KILN_LANES Words blendVector(Words shaded, LayerMix mix, Words below) {
+    mix.blend = Mode;
+#if HWY_TARGET != HWY_SCALAR
+    if (Mode == Blend::additive && mix.opacity == 1 && mix.premultiplied) {
+        const hn::Repartition<std::uint8_t, WordTag> bytes;
+        return hn::BitCast(WordTag(), hn::SaturatedAdd(hn::BitCast(bytes, shaded.raw), hn::BitCast(bytes, below.raw)));
+    }
+#endif
+    if (Mode == Blend::alpha && mix.opacity == 1 && allOpaque(shaded)) return shaded;
+    if (!anyOf(!(shaded == 0U))) return below;
+    Channels under = unpackPixels(below);
+    if (Mode != Blend::erase && allOpaque(below)) {
+        under.a = 1.0F;
+        return packColour(blendChannels(unpackPixels(shaded), mix, under)) | opaqueBlack;
+    }
+    const Channels blended = blendChannels(unpackPixels(shaded), mix, under);
+    return packColour(blended) | levelBits(blended.a) << 24;
+}
+
+template <Blend Mode>
+void blendRun(const Rgba* shaded, LayerMix mix, Rgba* below, int count) {
+    const auto* const from = reinterpret_cast<const std::uint32_t*>(shaded);
+    auto* const to = reinterpret_cast<std::uint32_t*>(below);
+    for (int x = 0; x < count; x += laneCount) {
+        storeWords(blendVector<Mode>(loadWords(from + x), mix, loadWords(to + x)), to + x);
+    }
 }
 
 void blendRows(ConstImageView shaded, LayerMix mix, ImageView below) {
-    const BlendWeights weights = weightsOf(mix.blend);
-    const bool opaqueCovers = mix.blend == Blend::alpha && mix.opacity == 1;
+    constexpr std::array runs{blendRun<Blend::alpha>, blendRun<Blend::additive>, blendRun<Blend::multiply>,
+                              blendRun<Blend::screen>, blendRun<Blend::erase>};
+    const auto run = runs[static_cast<std::size_t>(mix.blend)];
     const int rest = below.width % laneCount;
     const int whole = below.width - rest;
     for (int y = 0; y < below.height; ++y) {
         const Rgba* const from = shaded.row(y).data();
         Rgba* const to = below.row(y).data();
-        for (int x = 0; x < whole; x += laneCount) blendVector(from + x, mix, weights, opaqueCovers, to + x);
+        run(from, mix, to, whole);
         if (rest == 0) continue;
         Rgba lastShaded[laneCount];
         Rgba lastBelow[laneCount];
         std::copy_n(from + whole, rest, lastShaded);
         std::copy_n(to + whole, rest, lastBelow);
-        blendVector(lastShaded, mix, weights, opaqueCovers, lastBelow);
+        run(lastShaded, mix, lastBelow, laneCount);
         std::copy_n(lastBelow, rest, to + whole);
     }
 }

@@ -5,7 +5,7 @@
 
 #include "ref/base/files.hpp"
 #include "ref/image/png.hpp"
-#include "tests/support/run.hpp"
+#include "tests/cli/outcome.hpp"
 
 namespace kiln::test {
 namespace {
@@ -21,8 +21,6 @@ constexpr std::string_view soundColour =
 
 /// The EGL loader finds no driver with this.
 const std::string withoutGl = "__EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent";
-
-MATCHER_P(ExitsWith, code, "") { return arg.exitCode == code; }
 
 class CheckedProject : public testing::Test, public TemporaryProject {
 protected:

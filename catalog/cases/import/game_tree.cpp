@@ -1,0 +1,191 @@
+#include "catalog/cases/import/game_tree.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <map>
+#include <set>
+
+#include "catalog/cases/import/script.hpp"
+#include "catalog/cases/kinds.hpp"
+#include "catalog/cases/shaders/library.hpp"
+#include "ref/base/files.hpp"
+#include "ref/base/limits.hpp"
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isScriptFile(const fs::path& file) {
+    constexpr std::array extensions{".ts", ".tsx", ".mts", ".js", ".mjs", ".cjs"};
+    return std::ranges::count(extensions, file.extension().string()) > 0;
+}
+
+/// The path by which an `import` names a file: `waves.frag` for `waves.frag.ts` and for `waves.frag?raw`.
+fs::path moduleOf(const fs::path& file) {
+    fs::path module = fs::path(file.string().substr(0, file.string().rfind("?raw"))).lexically_normal();
+    return isScriptFile(module) ? module.replace_extension() : module;
+}
+
+/// A shader's name without the differences of `tile_fbm_warp`, `tile-fbm-warp` and `tileFbmWarp`.
+std::string plainSpelling(std::string name) {
+    std::erase_if(name, [](char letter) { return letter == '-' || letter == '_'; });
+    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    return name;
+}
+
+std::vector<fs::path> gameFilesBelow(const fs::path& root, const fs::path& ignored) {
+    std::error_code error;
+    if (!fs::is_directory(root, error)) throw InputError({.file = root.string()}, "is not a folder");
+    std::vector<fs::path> files;
+    for (fs::recursive_directory_iterator entry(root, fs::directory_options::skip_permission_denied), end; entry != end;
+         ++entry) {
+        const std::string name = entry->path().filename().string();
+        if (name.starts_with('.') || name == "node_modules" ||
+            (entry->is_directory(error) && fs::equivalent(entry->path(), ignored, error))) {
+            entry.disable_recursion_pending();
+        } else if (entry->is_regular_file(error)) {
+            files.push_back(entry->path().lexically_normal());
+        }
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
+Script readScript(const fs::path& file) { return {readFile(file, limits::shaderBytes), file.string()}; }
+
+class GameReader {
+public:
+    explicit GameReader(std::vector<fs::path> files) : files_(std::move(files)) {}
+
+    GameTree read() {
+        for (const fs::path& file : files_) orSkip([&] { takeDefinition(file); });
+        for (const fs::path& file : files_) orSkip([&] { readRegistry(file); });
+        for (const fs::path& file : files_) nameShader(file);
+        takeShaders();
+        tree_.usedShaders.assign(used_.begin(), used_.end());
+        return std::move(tree_);
+    }
+
+private:
+    struct GameShader {
+        fs::path file;
+        /// In the project's shader folder.
+        std::string name;
+    };
+
+    void orSkip(const std::function<void()>& work) {
+        try {
+            work();
+        } catch (const InputError& error) {
+            tree_.skipped.push_back({error.where(), error.reason()});
+        }
+    }
+
+    void take(GameFile file) {
+        const auto earlier = std::ranges::find(tree_.files, file.path, &GameFile::path);
+        if (earlier == tree_.files.end()) return tree_.files.push_back(std::move(file));
+        if (earlier->bytes == file.bytes) return;
+        throw InputError({.file = file.source}, fmt::format("{} is already taken from {}", file.path, earlier->source));
+    }
+
+    void takeDefinition(const fs::path& file) {
+        const Kind& kind = kindNamed("background");
+        if (kindOfFile(file.generic_string()) != &kind) return;
+        const std::string text = readFile(file, limits::jsonBytes);
+        const JsonValue json = JsonValue::parse(text, file.string());
+        take({file.string(), fmt::format("{}/{}", kind.folder, file.filename().string()), text});
+        for (const JsonValue& definition : json.isArray() ? json.items() : std::vector{json}) noteShaders(definition);
+    }
+
+    /// The definition may be invalid, which the project's validation tells later.
+    void noteShaders(const JsonValue& definition) {
+        const auto layers = definition.isObject() ? definition.find("layers") : std::nullopt;
+        if (!layers || !layers->isArray()) return;
+        for (const JsonValue& layer : layers->items()) {
+            const auto shader = layer.isObject() ? layer.find("shader") : std::nullopt;
+            if (shader && shader->isText()) used_.insert(shader->text());
+        }
+    }
+
+    void readRegistry(const fs::path& file) {
+        if (!isScriptFile(file) || file.stem() != "registry") return;
+        for (const auto& [id, module] : readScript(file).registeredModules()) {
+            // The id becomes a file name.
+            if (id.find_first_of("/.") == std::string::npos)
+                registered_[moduleOf(file.parent_path() / module)].insert(id);
+        }
+    }
+
+    /// The id of a shader is the one that layers know it by: its key in a registry, or else its file's name.
+    void nameShader(const fs::path& file) {
+        const fs::path module = moduleOf(file);
+        const std::set<std::string>& keys = registered_[module];
+        const std::string stem = module.stem().string();
+        std::vector<std::string> ids;
+        std::ranges::copy_if(used_, std::back_inserter(ids), [&](const auto& id) { return keys.contains(id); });
+        if (module.filename() == noiseLibraryName || (ids.empty() && module.extension() == ".glsl")) {
+            return shaders_.push_back({file, module.filename().string()});
+        }
+        if (ids.empty() && module.extension() == ".frag") {
+            const auto isSpelt = [&](const std::string& id) {
+                return plainSpelling(id) == plainSpelling(stem) && id.find('/') == std::string::npos;
+            };
+            std::ranges::copy_if(used_, std::back_inserter(ids), isSpelt);
+            if (ids.empty()) ids.push_back(keys.empty() ? stem : *keys.begin());
+        }
+        for (const std::string& id : ids) shaders_.push_back({file, id + ".frag"});
+    }
+
+    /// A game has other shaders too, for effects and sprites. Those of backgrounds are known by their company.
+    void takeShaders() {
+        std::map<fs::path, int> relevance;
+        for (const GameShader& shader : shaders_) {
+            if (shader.name == noiseLibraryName || used_.contains(fs::path(shader.name).stem().string())) {
+                ++relevance[shader.file.parent_path()];
+            }
+        }
+        const bool takesAll = relevance.empty();
+        const auto relevanceOf = [&](const GameShader& shader) { return relevance[shader.file.parent_path()]; };
+        std::ranges::stable_sort(shaders_, std::greater(), relevanceOf);
+        for (const GameShader& shader : shaders_) {
+            if (takesAll || relevanceOf(shader) > 0 || shader.name.ends_with(".glsl")) {
+                orSkip([&] {
+                    take({shader.file.string(), fmt::format("{}/{}", shaderFolder, shader.name), glslOf(shader.file)});
+                });
+            } else {
+                tree_.skipped.push_back({{.file = shader.file.string()}, "no background uses a shader of its folder"});
+            }
+        }
+    }
+
+    /// Where a module fills in the text of another, the shader includes that one's file.
+    std::string glslOf(const fs::path& file) const {
+        if (!isScriptFile(file)) return readFile(file, limits::shaderBytes);
+        const Script script = readScript(file);
+        const std::map<std::string, std::string> imports = script.imports();
+        return script.exportedTemplate([&](const std::string& name) -> std::optional<std::string> {
+            const fs::path module = imports.contains(name) ? moduleOf(imports.at(name)) : fs::path();
+            if (module.extension() != ".glsl") return std::nullopt;
+            return fmt::format("\n#include \"{}\"\n", module.filename().string());
+        });
+    }
+
+    std::vector<fs::path> files_;
+    std::set<std::string> used_;
+    /// The keys under which registries hold each module.
+    std::map<fs::path, std::set<std::string>> registered_;
+    std::vector<GameShader> shaders_;
+    GameTree tree_;
+};
+
+}  // namespace
+
+GameTree readGameTree(const std::filesystem::path& root, const std::filesystem::path& ignored) {
+    return GameReader(gameFilesBelow(root, ignored)).read();
+}
+
+}  // namespace kiln
