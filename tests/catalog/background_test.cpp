@@ -7,7 +7,6 @@
 #include "catalog/cases/selection.hpp"
 #include "catalog/cases/validation.hpp"
 #include "ref/image/png.hpp"
-#include "tests/catalog/schema_agreement.hpp"
 #include "tests/support/run.hpp"
 #include "tests/support/sample_background.hpp"
 
@@ -59,26 +58,6 @@ protected:
     test::TemporaryProject folder;
     nlohmann::json definition = nlohmann::json::parse(test::sampleBackground("sample"));
 };
-
-TEST(BackgroundSchema, AgreesWithTheValidator) {
-    test::expectSchemaAgrees({.kind = "background",
-                              .schemaFile = "background.schema.json",
-                              .samples = {R"({
-        "$schema": "../schemas/background.schema.json",
-        "id": "all", "name": "All", "category": "test", "tileMode": "seamless",
-        "palette": [[0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0]],
-        "layers": [{"id": "a", "name": "A", "kind": "fill", "shader": "tile_solid", "params": {"tone": 1},
-                    "blend": "alpha", "opacity": 1, "enabled": true, "premultiplied": true,
-                    "palette": [[0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0]], "animation": {"phase": 0, "freq": 2}}],
-        "bake": {"sizes": [512], "frameCount": 16, "fps": 12, "seed": 7}, "waive": {"crease": "a fold"}})"},
-                              .beyondSchema = {"unknown shader"}});
-}
-
-TEST(BackgroundSchema, HoldsEachEntryOfAnArray) {
-    const std::string entry = nlohmann::json::parse(test::sampleBackground("a")).dump();
-    EXPECT_THAT(test::schemaVerdicts("v2-catalog.schema.json", {"[" + entry + "]", "[" + entry + ", {}]", entry}),
-                ElementsAre("", HasSubstr("required"), HasSubstr("{")));
-}
 
 TEST_F(Backgrounds, NoRequiredFieldGetsADefault) {
     const nlohmann::json whole = definition;

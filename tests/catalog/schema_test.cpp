@@ -1,6 +1,8 @@
-#include "tests/catalog/schema_agreement.hpp"
-
-#include <gtest/gtest.h>
+// Holds each kind's JSON Schema to its validator, with python3-jsonschema as the judge of the schema. The file
+// tests/fixtures/schemas/<kind>.json has `samples`, valid definitions that between them use every field, and
+// `beyondSchema`, parts of the messages for rules that a schema cannot state. Both must give one verdict on each
+// mutation of each field of a sample.
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -8,6 +10,7 @@
 
 #include "catalog/cases/kinds.hpp"
 #include "tests/support/run.hpp"
+#include "tests/support/sample_background.hpp"
 
 namespace kiln::test {
 namespace {
@@ -57,8 +60,7 @@ std::string validatorVerdict(const Project& project, const Kind& kind, const std
     }
 }
 
-}  // namespace
-
+/// For each line of JSON, why the schema refuses it, or nothing.
 std::vector<std::string> schemaVerdicts(const std::string& schemaFile, const std::vector<std::string>& documents) {
     std::string lines;
     for (const std::string& document : documents) lines += document + "\n";
@@ -72,31 +74,51 @@ std::vector<std::string> schemaVerdicts(const std::string& schemaFile, const std
     return verdicts;
 }
 
-void expectSchemaAgrees(const SchemaAgreement& agreement) {
+class Schemas : public testing::TestWithParam<std::string_view> {};
+
+TEST_P(Schemas, AgreeWithTheValidator) {
     const Project project = Project::builtIn();
-    const Kind& kind = kindNamed(agreement.kind);
+    const Kind& kind = kindNamed(GetParam());
+    const nlohmann::json fixture =
+        ProjectFiles(sourceDir()).readJson("tests/fixtures/schemas/" + std::string(kind.name) + ".json").raw();
     std::vector<Mutant> files;
     for (const Definition& shipped : loadDefinitions(project, kind).found) {
         files.push_back({"shipped " + shipped.id(), shipped.json.raw().dump()});
     }
-    for (const std::string& sample : agreement.samples)
-        files.push_back({"sample", nlohmann::json::parse(sample).dump()});
+    for (const nlohmann::json& sample : fixture.at("samples")) files.push_back({"sample", sample.dump()});
     const std::size_t validCount = files.size();
-    for (const std::string& sample : agreement.samples) addMutants(nlohmann::json::parse(sample), JsonPointer(), files);
+    for (const nlohmann::json& sample : fixture.at("samples")) addMutants(sample, JsonPointer(), files);
 
     std::vector<std::string> texts(files.size());
     std::ranges::transform(files, texts.begin(), &Mutant::text);
-    const std::vector<std::string> bySchema = schemaVerdicts(agreement.schemaFile, texts);
+    const std::string format(kind.suffix.substr(1, kind.suffix.rfind('.') - 1));
+    const std::vector<std::string> bySchema = schemaVerdicts(format + ".schema.json", texts);
     ASSERT_EQ(bySchema.size(), files.size());
+    const std::vector<std::string> beyondSchema = fixture.at("beyondSchema");
     for (std::size_t i = 0; i < files.size(); ++i) {
         const std::string byValidator = validatorVerdict(project, kind, files[i].text);
-        const bool isBeyondSchema = std::ranges::any_of(agreement.beyondSchema, [&](const std::string& part) {
-            return byValidator.find(part) != std::string::npos;
-        });
+        const bool isBeyondSchema = std::ranges::any_of(
+            beyondSchema, [&](const std::string& part) { return byValidator.find(part) != std::string::npos; });
         const bool agree = i < validCount ? byValidator.empty() && bySchema[i].empty()
                                           : byValidator.empty() == bySchema[i].empty() || isBeyondSchema;
         EXPECT_TRUE(agree) << files[i].change << "\n  validator: " << byValidator << "\n  schema: " << bySchema[i];
     }
 }
 
+std::vector<std::string_view> everyKindName() {
+    std::vector<std::string_view> names(kinds().size());
+    std::ranges::transform(kinds(), names.begin(), &Kind::name);
+    return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(EveryKind, Schemas, testing::ValuesIn(everyKindName()),
+                         [](const auto& instance) { return std::string(instance.param); });
+
+TEST(BulkCatalogSchema, HoldsEachEntryOfAnArray) {
+    const std::string entry = nlohmann::json::parse(sampleBackground("a")).dump();
+    EXPECT_THAT(schemaVerdicts("v2-catalog.schema.json", {"[" + entry + "]", "[" + entry + ", {}]", entry}),
+                testing::ElementsAre("", testing::HasSubstr("required"), testing::HasSubstr("{")));
+}
+
+}  // namespace
 }  // namespace kiln::test
