@@ -164,7 +164,7 @@ double JsonValue::number(NumberRange range) const {
         const double value = node_->get<double>();
         if (value >= range.min && value <= range.max) return value + 0.0;
     }
-    fail(fmt::format("must be a number{}, not {}", rangeText(range), shown(*node_)));
+    fail(fmt::format("must be a number{}, not {}", isNumber() ? rangeText(range) : "", shown(*node_)));
 }
 
 int JsonValue::integer(NumberRange range) const {
