@@ -239,6 +239,18 @@ TEST_F(Backgrounds, ValidationCompilesShadersThatNoCaseUsesAndNoticesMisnamedFil
     EXPECT_THAT(messages(), ElementsAre(HasSubstr("spare.frag:"), HasSubstr("other.json: is not loaded")));
 }
 
+TEST_F(Backgrounds, HazardsAreSoughtWithTheLayersParametersAndInBareShaders) {
+    writeShader("uniform float u_edge;", "vec4(sqrt(v_uv.x - 0.5 + u_edge))");
+    const auto isOnLineSixOf = [](const std::string& layerId) {
+        return testing::Contains(AllOf(testing::Field(&Finding::layer, layerId), testing::Field(&Finding::line, 6)));
+    };
+    EXPECT_THAT(load()->hazards({.width = 16}), isOnLineSixOf("base"));
+    EXPECT_THAT(openShaderCase(folder.path() / "catalog/shaders/paint.frag")->hazards({.width = 16}),
+                isOnLineSixOf(""));
+    layer()["params"] = {{"edge", 0.75}};
+    EXPECT_THAT(load()->hazards({.width = 16}), IsEmpty());
+}
+
 TEST_F(Backgrounds, BareShaderGivesItsBytesAsWritten) {
     const auto file = folder.write("loose.frag", test::sampleShader("", "vec4(1, 0.4, 0.2, 0)"));
     const Sequence sequence = openShaderCase(file)->sequences({.width = 3, .height = 2}).front();

@@ -61,6 +61,15 @@ TEST_F(ImportCli, RegistryGivesAModuleItsId) {
     EXPECT_EQ(read("catalog/shaders/tile_spare.frag"), glsl);
 }
 
+TEST_F(ImportCli, WithoutARegistryAnyModuleAmongTheTemplatesGoesByItsName) {
+    game.write(templates + "tileSparkle.js", "module.exports = `" + glsl + "`");
+    game.write(templates + "tile_dots.frag", glsl);
+    game.write(templates + "index.ts", "export * from './tileSparkle';");
+    EXPECT_THAT(skipped(), IsEmpty());
+    EXPECT_EQ(read("catalog/shaders/tile_sparkle.frag"), glsl);
+    EXPECT_EQ(read("catalog/shaders/tile_dots.frag"), glsl);
+}
+
 TEST_F(ImportCli, EscapesAreUndoneAndAFilledInLibraryBecomesAnInclude) {
     game.write(
         templates + "tile-fbm-warp.frag.ts",

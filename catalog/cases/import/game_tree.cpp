@@ -37,6 +37,24 @@ std::string plainSpelling(std::string name) {
     return name;
 }
 
+/// The name by which shaders include a module that is a library of GLSL, or nothing for any other.
+std::optional<std::string> libraryNameOf(const fs::path& module) {
+    const fs::path noise(noiseLibraryName);
+    const bool isGlsl = module.extension() == ".glsl";
+    if ((isGlsl || !module.has_extension()) &&
+        plainSpelling(module.stem().string()) == plainSpelling(noise.stem().string())) {
+        return noise.string();
+    }
+    return isGlsl ? std::optional(module.filename().string()) : std::nullopt;
+}
+
+bool isNamedAsShader(const fs::path& file) {
+    const fs::path module = moduleOf(file);
+    const bool isPlainModule =
+        isScriptFile(file) && !module.has_extension() && module.stem() != "registry" && module.stem() != "index";
+    return module.extension() == ".frag" || (isPlainModule && file.parent_path().filename() == "shader-templates");
+}
+
 std::vector<fs::path> gameFilesBelow(const fs::path& root, const fs::path& ignored) {
     std::error_code error;
     if (!fs::is_directory(root, error)) throw InputError({.file = root.string()}, "is not a folder");
@@ -127,10 +145,10 @@ private:
         const std::string stem = module.stem().string();
         std::vector<std::string> ids;
         std::ranges::copy_if(used_, std::back_inserter(ids), [&](const auto& id) { return keys.contains(id); });
-        if (module.filename() == noiseLibraryName || (ids.empty() && module.extension() == ".glsl")) {
-            return shaders_.push_back({file, module.filename().string()});
+        if (const auto library = libraryNameOf(module); library && ids.empty()) {
+            return shaders_.push_back({file, *library});
         }
-        if (ids.empty() && module.extension() == ".frag") {
+        if (ids.empty() && isNamedAsShader(file)) {
             const auto isSpelt = [&](const std::string& id) {
                 return plainSpelling(id) == plainSpelling(stem) && id.find('/') == std::string::npos;
             };
@@ -168,9 +186,9 @@ private:
         const Script script = readScript(file);
         const std::map<std::string, std::string> imports = script.imports();
         return script.exportedTemplate([&](const std::string& name) -> std::optional<std::string> {
-            const fs::path module = imports.contains(name) ? moduleOf(imports.at(name)) : fs::path();
-            if (module.extension() != ".glsl") return std::nullopt;
-            return fmt::format("\n#include \"{}\"\n", module.filename().string());
+            const auto library = imports.contains(name) ? libraryNameOf(moduleOf(imports.at(name))) : std::nullopt;
+            if (!library) return std::nullopt;
+            return fmt::format("\n#include \"{}\"\n", *library);
         });
     }
 
