@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
-
-#include "ref/background/blend.hpp"
 
 namespace kiln::view {
 namespace {
@@ -87,13 +86,13 @@ Json passJson(const LayerRecipe& layer, Json& shaders) {
     return pass;
 }
 
+/// The page has one blend shader, S (w0 + w1 Da) + D (1 + w2 Sa + w3 S), and these are its weights for each Blend.
 Json blendsJson() {
+    constexpr std::array<std::array<int, 4>, blendNames.size()> weights{
+        {{1, 0, -1, 0}, {1, 0, 0, 0}, {1, -1, -1, 1}, {1, 0, 0, -1}, {0, 0, -1, 0}}};
     Json blends;
-    for (std::size_t index = 0; index < blendNames.size(); ++index) {
-        const BlendWeights weights = weightsOf(static_cast<Blend>(index));
-        blends[std::string(blendNames[index])] = {weights.source, weights.sourceByBelowAlpha,
-                                                  weights.belowBySourceAlpha, weights.product};
-    }
+    for (std::size_t index = 0; index < weights.size(); ++index)
+        blends[std::string(blendNames[index])] = weights[index];
     return blends;
 }
 
