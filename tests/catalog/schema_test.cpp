@@ -77,14 +77,19 @@ std::vector<std::string> schemaVerdicts(const std::string& schemaFile, const std
 class Schemas : public testing::TestWithParam<std::string_view> {};
 
 TEST_P(Schemas, AgreeWithTheValidator) {
-    const Project project = Project::builtIn();
+    const Project shipping = Project::builtIn();
+    // A sample that names a background finds it here, without the whole catalog being read for each mutation.
+    const TemporaryProject folder;
+    folder.write("catalog/backgrounds/plain.background.json", sampleBackground("plain", "tile_solid"));
+    const Project small = Project::open(folder.path());
     const Kind& kind = kindNamed(GetParam());
     const nlohmann::json fixture =
         ProjectFiles(sourceDir()).readJson("tests/fixtures/schemas/" + std::string(kind.name) + ".json").raw();
     std::vector<Mutant> files;
-    for (const Definition& shipped : loadDefinitions(project, kind).found) {
+    for (const Definition& shipped : loadDefinitions(shipping, kind).found) {
         files.push_back({"shipped " + shipped.id(), shipped.json.raw().dump()});
     }
+    const std::size_t shippedCount = files.size();
     for (const nlohmann::json& sample : fixture.at("samples")) files.push_back({"sample", sample.dump()});
     const std::size_t validCount = files.size();
     for (const nlohmann::json& sample : fixture.at("samples")) addMutants(sample, JsonPointer(), files);
@@ -96,7 +101,7 @@ TEST_P(Schemas, AgreeWithTheValidator) {
     ASSERT_EQ(bySchema.size(), files.size());
     const std::vector<std::string> beyondSchema = fixture.at("beyondSchema");
     for (std::size_t i = 0; i < files.size(); ++i) {
-        const std::string byValidator = validatorVerdict(project, kind, files[i].text);
+        const std::string byValidator = validatorVerdict(i < shippedCount ? shipping : small, kind, files[i].text);
         const bool isBeyondSchema = std::ranges::any_of(
             beyondSchema, [&](const std::string& part) { return byValidator.find(part) != std::string::npos; });
         const bool agree = i < validCount ? byValidator.empty() && bySchema[i].empty()
