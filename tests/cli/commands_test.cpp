@@ -150,8 +150,9 @@ TEST_F(Commands, BakeWritesEachSizeWithFramesInAClosedLoop) {
 
 TEST_F(Commands, HashIsTheSameForEveryWayOfBakingOnTheCpu) {
     const auto hash = [&](const std::string& flag, const std::string& value) {
-        return json({"bake", "nebula", "--builtin", "--size", "35", "--frames", "2", flag, value})["cases"][0].at(
-            "hash");
+        return json({"bake", "--project", sourceDir() / "tools/starter", "--size", "35", "--frames", "2", flag,
+                     value})["cases"][0]
+            .at("hash");
     };
     const nlohmann::json expected = hash("--backend", "scalar");
     const nlohmann::json targets = json({"info"}).at("simd");
@@ -217,15 +218,17 @@ TEST_F(Commands, RenderPrintsAShadersPixelAsFloatsAndGivesItTextures) {
 }
 
 TEST_F(Commands, FilesAsPeopleSaveThemGiveTheCleanFilesResult) {
+    const std::string still = sampleShader("uniform vec3 u_tint;", "vec4(u_tint, 1)");
+    write(shaderFile, still);
     ASSERT_THAT(run({"accept"}), ExitsWith(0));
     const auto onWindows = [](const std::string& text) { return "\xef\xbb\xbf" + replacedAll(text, "\n", "\r\n"); };
     std::string typed = "// 海 “sea”\n" + replacedAll(definition, "#0033cc", "#03C");
     typed = replacedAll(replacedAll(typed, "\"frameCount\": 4", "/* é */ \"frameCount\": 4.0"), "512", "5.12e2");
     write(definitionFile, onWindows(typed));
-    write(shaderFile, onWindows(shader));
+    write(shaderFile, onWindows(still));
     EXPECT_EQ(json({"accept"}).at("cases").at(0).at("action"), "unchanged");
 
-    write(shaderFile, onWindows("// Écume, 360°, 海\n\n" + shader + "/* ✓ */"));
+    write(shaderFile, onWindows("// Écume, 360°, 海\n\n" + still + "/* ✓ */"));
     write(definitionFile, replacedAll(definition, "Sample", "Mer d’été"));
     const TemporaryDir parent;
     const std::filesystem::path moved = parent.path() / "mon île 海";
