@@ -1,14 +1,13 @@
 #include "golden/store.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <set>
 #include <system_error>
 
+#include "ref/bake/folder_lock.hpp"
 #include "ref/bake/pixel_hash.hpp"
+#include "ref/bake/staged_folder.hpp"
 #include "ref/base/files.hpp"
 #include "ref/base/limits.hpp"
 #include "ref/image/png.hpp"
@@ -17,24 +16,6 @@ namespace kiln {
 namespace {
 
 constexpr std::string_view noGolden = "there is no golden yet; `bitkiln accept` makes one";
-
-/// Locks the folder itself, so there is no lock file to commit or to leave behind. A missing folder has nothing to
-/// guard.
-class FolderLock {
-public:
-    FolderLock(const std::filesystem::path& folder, int mode)
-        : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-        if (descriptor_ >= 0) flock(descriptor_, mode);
-    }
-    FolderLock(const FolderLock&) = delete;
-    FolderLock& operator=(const FolderLock&) = delete;
-    ~FolderLock() {
-        if (descriptor_ >= 0) close(descriptor_);
-    }
-
-private:
-    int descriptor_;
-};
 
 std::string damaged(std::string_view what) {
     return fmt::format("the golden is damaged: {}. Restore it from version control, or `bitkiln accept` the case again",
@@ -66,7 +47,7 @@ StoredGolden GoldenStore::load(const std::string& id) const {
         if (found == records_->end()) return {.fault = std::string(noGolden)};
         return goldenFromText(found->second, recordPath(id).string());
     }
-    const FolderLock lock(folder_, LOCK_SH);
+    const FolderLock lock(folder_, FolderLock::Mode::shared);
     return loadFiles(id);
 }
 
@@ -90,19 +71,20 @@ void GoldenStore::save(const std::string& id, const GoldenRecord& record, const 
     // A folder that cannot be made is reported when the files are written.
     std::error_code ignored;
     std::filesystem::create_directories(folder_, ignored);
-    const FolderLock lock(folder_, LOCK_EX);
+    const FolderLock lock(folder_, FolderLock::Mode::exclusive);
     const StoredGolden present = loadFiles(id);
     // Both are written before either is renamed, so a full disk leaves the old pair.
-    std::optional<AtomicFile> pictureFile;
-    std::optional<AtomicFile> recordFile;
-    if (present.picture != picture) pictureFile.emplace(picturePath(id)).write(encodePng(picture));
-    if (present.record != record) recordFile.emplace(recordPath(id)).write(formatRecord(record));
-    if (pictureFile) pictureFile->commit();
-    if (recordFile) recordFile->commit();
+    const StagedFolder staged(recordPath(id).parent_path());
+    std::vector<std::filesystem::path> files;
+    if (present.picture != picture) writePng(staged.path() / files.emplace_back(picturePath(id)).filename(), picture);
+    if (present.record != record) {
+        writeFile(staged.path() / files.emplace_back(recordPath(id)).filename(), formatRecord(record));
+    }
+    staged.commit(files);
 }
 
 void GoldenStore::remove(const std::string& id) const {
-    const FolderLock lock(folder_, LOCK_EX);
+    const FolderLock lock(folder_, FolderLock::Mode::exclusive);
     for (const std::filesystem::path& path : {recordPath(id), picturePath(id)}) {
         std::error_code error;
         std::filesystem::remove(path, error);

@@ -12,19 +12,35 @@
 namespace kiln {
 namespace {
 
+constexpr std::string_view stagingPrefix = ".bitkiln-staging-";
+
 [[noreturn]] void failToWrite(const std::filesystem::path& path, std::error_code error) {
     throw EnvironmentError(fmt::format("{}: cannot be written: {}", path.string(), error.message()));
+}
+
+void removeAbandonedStaging(const std::filesystem::path& destination) {
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(destination, ignored)) {
+        if (!entry.path().filename().string().starts_with(stagingPrefix)) continue;
+        const FolderLock unused(entry.path(), FolderLock::Mode::exclusiveIfFree);
+        if (unused.isHeld()) std::filesystem::remove_all(entry.path(), ignored);
+    }
 }
 
 }  // namespace
 
 StagedFolder::StagedFolder(const std::filesystem::path& destination) {
     std::error_code error;
-    if (!destination.empty()) std::filesystem::create_directories(destination, error);
-    if (error) failToWrite(destination, error);
-    std::string name = destination / ".bitkiln-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) failToWrite(destination, {errno, std::generic_category()});
+    const std::filesystem::path parent = destination.empty() ? "." : destination;
+    std::filesystem::create_directories(parent, error);
+    if (error) failToWrite(parent, error);
+    // Nobody may take the new folder for an abandoned one before it is locked.
+    const FolderLock turn(parent, FolderLock::Mode::exclusive);
+    removeAbandonedStaging(parent);
+    std::string name = parent / fmt::format("{}XXXXXX", stagingPrefix);
+    if (mkdtemp(name.data()) == nullptr) failToWrite(parent, {errno, std::generic_category()});
     path_ = name;
+    inUse_.emplace(path_, FolderLock::Mode::exclusive);
 }
 
 StagedFolder::~StagedFolder() {
@@ -33,6 +49,7 @@ StagedFolder::~StagedFolder() {
 }
 
 void StagedFolder::commit(std::span<const std::filesystem::path> files) const {
+    const FolderLock turn(path_.parent_path(), FolderLock::Mode::exclusive);
     std::error_code error;
     for (const std::filesystem::path& file : files) {
         if (std::filesystem::is_directory(file, error)) failToWrite(file, make_error_code(std::errc::is_a_directory));

@@ -2,11 +2,15 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
+
+#include "ref/bake/folder_lock.hpp"
 
 namespace kiln {
 
-/// A hidden folder inside the destination, which is removed with this object. Failures throw EnvironmentError.
+/// A hidden folder inside the destination, which is removed with this object, or by the next one if its process was
+/// killed. Failures throw EnvironmentError.
 class StagedFolder {
 public:
     explicit StagedFolder(const std::filesystem::path& destination);
@@ -15,11 +19,13 @@ public:
     ~StagedFolder();
 
     const std::filesystem::path& path() const { return path_; }
-    /// Moves the staged file of the same name to each of these paths in the destination.
+    /// Moves the staged file of the same name to each of these paths in the destination. Two commits to one
+    /// destination take turns.
     void commit(std::span<const std::filesystem::path> files) const;
 
 private:
     std::filesystem::path path_;
+    std::optional<FolderLock> inUse_;
 };
 
 }  // namespace kiln

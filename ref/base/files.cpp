@@ -18,14 +18,18 @@ std::string readFile(const std::filesystem::path& path, std::size_t maxBytes) {
     const auto unreadable = [&] {
         return InputError({.file = path.string()}, "cannot be read: " + std::generic_category().message(errno));
     };
+    const auto tooLarge = [&] {
+        return InputError({.file = path.string()}, fmt::format("is larger than the limit of {} bytes", maxBytes));
+    };
+    // A pipe has no size, and is counted as it is read.
+    std::error_code noSize;
+    if (std::filesystem::file_size(path, noSize) > maxBytes && !noSize) throw tooLarge();
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(path.c_str(), "rb"), std::fclose);
     if (!stream) throw unreadable();
     std::string bytes;
     std::array<char, 65536> chunk{};
     while (const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), stream.get())) {
-        if (count > maxBytes - bytes.size()) {
-            throw InputError({.file = path.string()}, fmt::format("is larger than the limit of {} bytes", maxBytes));
-        }
+        if (count > maxBytes - bytes.size()) throw tooLarge();
         bytes.append(chunk.data(), count);
     }
     if (std::ferror(stream.get()) != 0) throw unreadable();

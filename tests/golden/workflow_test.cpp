@@ -1,7 +1,9 @@
 // Accepting and checking a case, against its golden, GL, candidates and a base.
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
 #include <atomic>
+#include <csignal>
 #include <thread>
 
 #include "golden/accept.hpp"
@@ -194,6 +196,30 @@ TEST_F(Goldens, TwoWritersAndAReaderNeverSeeAMixedPair) {
     write(2);
     other.join();
     EXPECT_THAT(store.idsOfKind("fake"), ElementsAre("fake/waves"));
+}
+
+TEST_F(Goldens, AKillInTheMiddleOfEitherFileLeavesTheOldPairAndTheNextSaveClearsUp) {
+    accept();
+    const StoredGolden old = store.load("fake/waves");
+    const Image picture(8, 8, {1, 2, 3, 255});
+    GoldenRecord record = *old.record;
+    record.picture.hash = hashFrame(picture).hex();
+    const auto saveUntilByte = [&](rlim_t bytes) {
+        const rlimit size{bytes, bytes};
+        const rlimit noCore{0, 0};
+        setrlimit(RLIMIT_FSIZE, &size);
+        setrlimit(RLIMIT_CORE, &noCore);
+        std::signal(SIGXFSZ, SIG_DFL);
+        store.save("fake/waves", record, picture);
+    };
+    // The record is the longer of the two, and is written second.
+    for (const std::size_t bytes : {encodePng(picture).size() - 1, formatRecord(record).size() - 1}) {
+        EXPECT_EXIT(saveUntilByte(bytes), testing::KilledBySignal(SIGXFSZ), "");
+        EXPECT_EQ(store.load("fake/waves").record, old.record);
+        EXPECT_EQ(store.load("fake/waves").picture, old.picture);
+    }
+    store.save("fake/waves", record, picture);
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(recordFile.parent_path()), {}), 2);
 }
 
 TEST_F(Goldens, ACaseThatCannotBeDrawnIsBadInputAndKeepsItsGolden) {

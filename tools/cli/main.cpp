@@ -1,5 +1,6 @@
 // The program: parses the command line, runs one command, and turns what it throws into an exit code.
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <new>
 
@@ -69,6 +70,8 @@ Exit parseAndRun(int argumentCount, const char* const* arguments, Invocation& in
 }
 
 Exit runProgram(int argumentCount, const char* const* arguments) {
+    // Past a limit on the size of files, a write then fails as it does on a full disk, and is cleaned up after.
+    std::signal(SIGXFSZ, SIG_IGN);
     Invocation invocation;
     // A usage error ends the parse before it has set any flag, and must still be reported as JSON.
     invocation.json = std::count(arguments, arguments + argumentCount, std::string_view("--json")) > 0;
