@@ -3,6 +3,7 @@ project(bitkiln VERSION 0.1.0 DESCRIPTION "Bit-exact CPU baking and verification
 
 option(BITKILN_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(BITKILN_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(BITKILN_FUZZ "Link bitkiln_fuzz with libFuzzer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -17,6 +18,14 @@ add_subdirectory(gl)
 add_subdirectory(catalog)
 add_subdirectory(golden)
 add_subdirectory(tools)
+
+include(cmake/public_api.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+else()
+  # Inside another project, only what that project links is built.
+  set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
+endif()
 
 if(BITKILN_BUILD_TESTS)
   enable_testing()

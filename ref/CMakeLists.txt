@@ -1,11 +1,13 @@
 # The reference renderers. Each line names all that its folder may use.
+# Header-only libraries are in BUILD_INTERFACE, so that an installed bitkiln does not ask for them.
 kiln_library(kiln_base base PUBLIC fmt::fmt TBB::tbb)
-kiln_library(kiln_math math PUBLIC kiln_base Eigen3::Eigen hwy::hwy PRIVATE PkgConfig::xxhash)
+kiln_library(kiln_math math PUBLIC kiln_base $<BUILD_INTERFACE:Eigen3::Eigen> hwy::hwy PRIVATE PkgConfig::xxhash)
 
 kiln_library(kiln_image image PUBLIC kiln_math PRIVATE PkgConfig::isal PkgConfig::spng PkgConfig::stb ZLIB::ZLIB)
 
 kiln_library(kiln_shader shader PUBLIC kiln_image
-  PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Headers::SPIRV-Headers)
+  PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits
+    $<BUILD_INTERFACE:SPIRV-Headers::SPIRV-Headers>)
 
 kiln_library(kiln_raster raster PUBLIC kiln_image PRIVATE PkgConfig::stb)
 find_path(BITKILN_DEJAVU_DIR DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF
