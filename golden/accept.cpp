@@ -8,6 +8,7 @@
 #include "golden/check/check.hpp"
 #include "ref/bake/pixel_hash.hpp"
 #include "ref/bake/sheet.hpp"
+#include "ref/base/parallel.hpp"
 
 namespace kiln {
 namespace {
@@ -38,6 +39,7 @@ std::string refusalNote(const CaseResult& result, const std::string& file) {
 }  // namespace
 
 AcceptedCase acceptCase(const Case& subject, const GoldenStore& store, CheckSettings settings) {
+    const DefaultFloatEnvironment environment;
     settings.checks = {Check::seam, Check::loop};
     AcceptedCase accepted{.result = checkCase(subject, store, settings)};
     CaseResult& result = accepted.result;

@@ -5,6 +5,7 @@
 #include "catalog/cases/manifest.hpp"
 #include "ref/bake/staged_folder.hpp"
 #include "ref/base/files.hpp"
+#include "ref/base/parallel.hpp"
 
 namespace kiln {
 namespace {
@@ -34,6 +35,7 @@ std::int64_t pixelsToBake(const Case& baked, const CaseOptions& caseOptions, con
 
 BakedCase bakeCase(const Case& baked, const CaseOptions& caseOptions, const BakeOptions& options,
                    const std::filesystem::path& folder) {
+    const DefaultFloatEnvironment environment;
     const std::vector<Sequence> sequences = bakeableSequences(baked, caseOptions, options);
     const StagedFolder staged(folder);
     BakedCase result;

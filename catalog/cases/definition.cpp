@@ -7,6 +7,7 @@
 #include <map>
 
 #include "catalog/cases/kinds.hpp"
+#include "ref/base/parallel.hpp"
 #include "ref/base/text.hpp"
 
 namespace kiln {
@@ -96,6 +97,7 @@ CaseInfo Definition::describe() const {
 }
 
 CasePointer Definition::read() const {
+    const DefaultFloatEnvironment environment;
     try {
         return kind->read(*this);
     } catch (const InputError& error) {

@@ -8,6 +8,7 @@
 #include "golden/check/tolerant.hpp"
 #include "golden/exhibits.hpp"
 #include "ref/bake/sheet.hpp"
+#include "ref/base/parallel.hpp"
 
 namespace kiln {
 namespace {
@@ -42,6 +43,7 @@ void runChecks(Examination& examination, const GoldenStore& store, const Counter
 CaseResult checkCase(const Case& subject, const GoldenStore& store, const CheckSettings& settings,
                      const Counterparts& counterparts) {
     const auto start = std::chrono::steady_clock::now();
+    const DefaultFloatEnvironment environment;
     Examination examination(subject, settings);
     CaseResult& result = examination.result();
     try {
