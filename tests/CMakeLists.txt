@@ -51,5 +51,17 @@ kiln_tests(golden kiln_golden)
 
 kiln_tests(seams kiln_golden kiln_catalog)
 
-kiln_tests(cli kiln_bake nlohmann_json::nlohmann_json)
+kiln_tests(cli kiln_bake nlohmann_json::nlohmann_json ZLIB::ZLIB)
 add_dependencies(test_cli bitkiln)
+
+# Without libFuzzer it is only compiled, so that it keeps up with the readers.
+if(BITKILN_FUZZ)
+  add_executable(bitkiln_fuzz fuzz/readers.cpp)
+  target_link_options(bitkiln_fuzz PRIVATE -fsanitize=fuzzer)
+  set_target_properties(bitkiln_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${bitkiln_BINARY_DIR})
+else()
+  add_library(bitkiln_fuzz OBJECT fuzz/readers.cpp)
+  target_compile_options(bitkiln_fuzz PRIVATE -O0)
+endif()
+kiln_configure(bitkiln_fuzz)
+target_link_libraries(bitkiln_fuzz PRIVATE test_support kiln_catalog kiln_golden)
