@@ -20,7 +20,7 @@ export function launchChromium() {
     .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => path.join(folder, name)))
     .find((file) => fs.existsSync(file));
   if (!executablePath) throw new Error("the browser tests need chromium on PATH");
-  return chromium.launch({ executablePath, args: ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
+  return chromium.launch({ executablePath, args: ["--disable-quic", "--disable-gpu", "--enable-unsafe-swiftshader"] });
 }
 
 /** Opens `url`. `errors` gathers the page's exceptions, console errors and dialogs; `requests` all that it loads. */

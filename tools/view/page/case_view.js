@@ -167,7 +167,6 @@ export class CaseView {
       this.#live.redraw();
       if (subject.passes) this.#checks.request(this.#query());
     };
-    const bake = this.#baking.fields(subject, () => this.#query());
     const compare = h("button", { onclick: () => compareWithReference(this.#live, this.#query()) }, "Compare with reference");
     const { scrollTop } = this.#panel;
     fill(
@@ -185,13 +184,12 @@ export class CaseView {
       isLive && section("Layers", revert, layerList(edits, this.#openLayers, onEdit)),
       section(
         "Export",
-        ...bake.choices,
-        h("div", "actions", bake.button, isLive && compare),
-        bake.status,
+        ...this.#baking.fields(subject, () => this.#query()),
         h("details", "text", h("summary", "", "Definition"), definition),
         !subject.passes && sideFiles(subject.id),
         h("div", "actions", copyButton("Copy definition", () => edits.definition)),
       ),
+      h("footer", "", this.#baking.status, h("div", "actions", this.#baking.button, isLive && compare)),
     );
     this.#panel.scrollTop = scrollTop;
     this.#isPanelStale = false;

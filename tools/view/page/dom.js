@@ -39,6 +39,7 @@ export function icon(name) {
   const namespace = "http://www.w3.org/2000/svg";
   const svg = document.createElementNS(namespace, "svg");
   svg.setAttribute("viewBox", "0 0 16 16");
+  svg.ariaHidden = "true";
   svg.appendChild(document.createElementNS(namespace, "path")).setAttribute("d", iconPaths[name]);
   return svg;
 }

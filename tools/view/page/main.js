@@ -42,7 +42,10 @@ function entryIn(address) {
 /** @param {Entry | undefined} entry @param {URLSearchParams} address */
 function showCase(entry, address) {
   caseView ??= new CaseView();
-  if (!isCaseOpen()) fill(content, caseView.element);
+  if (!isCaseOpen()) {
+    fill(content, caseView.element);
+    scrollTo(0, 0);
+  }
   place.textContent = entry ? `${catalog.cases.indexOf(entry) + 1} / ${catalog.cases.length}` : "";
   if (entry) return caseView.show(entry);
   const asked = openId ?? address.get("id");
