@@ -81,7 +81,10 @@ async function assertStageShows(id, ...flags) {
   assert.equal(bitkiln(sourceDir, "render", id, "-o", file, ...flags).status, 0);
   const expected = PNG.sync.read(fs.readFileSync(file));
   await eventually(async () => {
-    const url = await page.locator(".cells canvas").first().evaluate((canvas) => canvas.toDataURL());
+    const url = await page
+      .locator(".cells canvas")
+      .first()
+      .evaluate((canvas) => canvas.toDataURL());
     const { data } = PNG.sync.read(Buffer.from(url.split(",")[1], "base64"));
     assert.equal(data.length, expected.data.length);
     // A canvas keeps premultiplied colour, so only alpha and opaque colour come back exactly.
@@ -103,7 +106,8 @@ test("a stamp shows its variants side by side, in a tint and a blur", async () =
   assert.deepEqual(await page.locator(".cells figcaption").allTextContents(), sequences[0].frameNames);
   const canvas = page.locator(".cells canvas").first();
   await page.getByLabel("Tint").fill("#ff0000");
-  const hasRed = (node) => new Uint32Array(node.getContext("2d").getImageData(0, 0, node.width, node.height).data.buffer).includes(0xff0000ff);
+  const hasRed = (node) =>
+    new Uint32Array(node.getContext("2d").getImageData(0, 0, node.width, node.height).data.buffer).includes(0xff0000ff);
   await eventually(async () => assert.ok(await canvas.evaluate(hasRed)));
   await page.getByRole("slider", { name: "Blur" }).fill("2");
   // The canvas grows by twice the blur on each side.

@@ -5,7 +5,16 @@ import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { after, before, test } from "node:test";
-import { background, bitkiln, launchChromium, openPage, shader, sourceDir, temporaryDir, writeFiles } from "./support.js";
+import {
+  background,
+  bitkiln,
+  launchChromium,
+  openPage,
+  shader,
+  sourceDir,
+  temporaryDir,
+  writeFiles,
+} from "./support.js";
 
 const frameCount = 7;
 /** Frame i is filled with a red of 20 i. */
@@ -18,7 +27,9 @@ before(async () => {
   writeFiles(project, {
     "index.html": '<!doctype html><link rel="icon" href="data:,"><script src="pixi.js"></script>',
     "catalog/shaders/count.frag": counter,
-    "catalog/backgrounds/count.background.json": background("count", { bake: { sizes: [512], frameCount, fps: 12, seed: 1 } }),
+    "catalog/backgrounds/count.background.json": background("count", {
+      bake: { sizes: [512], frameCount, fps: 12, seed: 1 },
+    }),
   });
   fs.copyFileSync(path.join(sourceDir, "node_modules/pixi.js/dist/pixi.min.js"), path.join(project, "pixi.js"));
   server = http.createServer((request, response) => {

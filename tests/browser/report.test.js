@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { PNG } from "pngjs";
 import { background, bitkiln, launchChromium, layer, openPage, shader, temporaryDir, writeFiles } from "./support.js";
 
 const hostileName = `</script><script>alert(1)</script><img src=x onerror=alert(2)> "' ]]> <!-- {0}`;
@@ -80,6 +81,12 @@ test("a seam is marked where the four tiles meet, with its layer and no offer to
   assert.ok(Math.abs(mark.x + mark.width / 2 - second.x) < 1 && mark.height > mark.width);
   assert.equal(await seam.locator(".layer-name").textContent(), "layer paint");
   assert.equal(await seam.getByText("bitkiln accept background/seam").count(), 0);
+});
+
+test("the close-up has the seam down its middle: the ramp's white end, and then its black one", async () => {
+  const { data, width, height } = PNG.sync.read(await card("background/seam").locator(".close-up").screenshot());
+  const redAt = (offset) => data[4 * (Math.floor(height / 2) * width + Math.floor(width / 2) + offset)];
+  assert.ok(redAt(-3) > 250 && redAt(3) < 5, `${redAt(-3)} and ${redAt(3)}`);
 });
 
 test("a loop plays across its wrap until it is scrubbed", async () => {

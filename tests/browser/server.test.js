@@ -36,7 +36,8 @@ const bakeEnd = () =>
 const longBake = { id: "background/slow", size: 2048, frames: 128, layout: "frames" };
 
 before(async () => {
-  const sum = "float sum() { float s = 0.0; for (int i = 0; i < 40; ++i) s = sin(s + v_uv.x * v_uv.y + u_time); return s; }";
+  const sum =
+    "float sum() { float s = 0.0; for (int i = 0; i < 40; ++i) s = sin(s + v_uv.x * v_uv.y + u_time); return s; }";
   writeFiles(outer, {
     "secret.glsl": `const float ${secret} = 1.0;`,
     "secret.frag": shader(`vec3(${secret})`, `const float ${secret} = 1.0;`),
@@ -47,7 +48,10 @@ before(async () => {
     "notes.txt": secret,
     "catalog/shaders/plain.frag": shader("u_time, 0, 0"),
     "catalog/shaders/slow.frag": shader("vec3(sum())", sum),
-    "catalog/shaders/endless.frag": shader("vec3(spin())", "float spin() { float s = v_uv.x; while (s < 2.0) s *= 0.5; return s; }"),
+    "catalog/shaders/endless.frag": shader(
+      "vec3(spin())",
+      "float spin() { float s = v_uv.x; while (s < 2.0) s *= 0.5; return s; }",
+    ),
     "catalog/shaders/includes.frag": shader(`vec3(${secret})`, '\n#include "../../../secret.glsl"'),
     "catalog/shaders/samples.frag": shader("texture(u_image, v_uv).rgb", "uniform sampler2D u_image;"),
     "catalog/backgrounds/v2-catalog.json": [
@@ -68,7 +72,8 @@ test("it answers for the loopback names, and refuses any other Host", async () =
     assert.equal((await ask("/api/catalog", { headers: { host } })).status, 200, host);
   }
   for (const host of [`other.test:${viewer.port}`, "localhost.other.test", "127.0.0.1.other.test:80", "127.0.0.10"]) {
-    for (const target of ["/", "/api/catalog"]) assert.equal((await ask(target, { headers: { host } })).status, 403, host);
+    for (const target of ["/", "/api/catalog"])
+      assert.equal((await ask(target, { headers: { host } })).status, 403, host);
   }
 });
 
@@ -85,7 +90,13 @@ test("it refuses another Origin or site, and starts no bake for it", async () =>
 
 test("no path or name reaches a file", async () => {
   const file = encodeURIComponent(path.join(outer, "secret.glsl"));
-  const targets = ["/../secret.glsl", "/%2e%2e/secret.glsl", "/notes.txt", `/${file}`, "/api/baked?name=../secret.glsl"];
+  const targets = [
+    "/../secret.glsl",
+    "/%2e%2e/secret.glsl",
+    "/notes.txt",
+    `/${file}`,
+    "/api/baked?name=../secret.glsl",
+  ];
   for (const target of [...targets, `/api/baked?name=${file}`, `/api/case?id=${file}`, "/api/case?id=../secret.frag"]) {
     const { status, text } = await ask(target);
     assert.equal(status, 404, target);
@@ -150,7 +161,11 @@ test("a bake past a limit is refused, with the limit", async () => {
 
 test("it goes on answering during a bake, which can be cancelled", async () => {
   assert.equal((await startBake(longBake)).status, 200);
-  for (const target of ["/", "/api/catalog", ...["case", "thumbnail", "frame"].map((to) => `/api/${to}?id=background/plain`)]) {
+  for (const target of [
+    "/",
+    "/api/catalog",
+    ...["case", "thumbnail", "frame"].map((to) => `/api/${to}?id=background/plain`),
+  ]) {
     assert.equal((await ask(target)).status, 200, target);
   }
   assert.equal((await startBake({ id: "background/plain" })).status, 409);

@@ -85,7 +85,10 @@ const shows = (expected) =>
   eventually(async () => {
     const row = await stageRow();
     const colour = row[Math.floor(row.length / 10)];
-    assert.ok(colour.every((level, i) => Math.abs(level - expected[i]) <= 3), `${colour} is not ${expected}`);
+    assert.ok(
+      colour.every((level, i) => Math.abs(level - expected[i]) <= 3),
+      `${colour} is not ${expected}`,
+    );
   });
 
 test("the gallery draws only the thumbnails that come into view", async () => {
@@ -121,7 +124,7 @@ test("?n= steps through the cases, by button, key and history", async () => {
   await page.keyboard.press("ArrowLeft");
   await titled("z69");
   assert.equal(page.url(), `${viewer.url}?n=62`);
-  for (const key of ["Escape", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Escape", "ArrowUp", "ArrowLeft", "ArrowDown", "Enter"]) await page.keyboard.press(key);
   await titled("z68");
   await page.goto(`${viewer.url}?n=63`);
   await page.getByRole("alert").getByText("no case number 63").waitFor();
@@ -185,7 +188,9 @@ test("the comparison is of the edited background, at the chosen tile size", asyn
   await page.getByLabel("Tile size").selectOption("128 px");
   await button("Compare with reference").click();
   await page.getByText("Matches the reference").waitFor();
-  const reference = PNG.sync.read(Buffer.from((await page.getByAltText("Reference").getAttribute("src")).split(",")[1], "base64"));
+  const reference = PNG.sync.read(
+    Buffer.from((await page.getByAltText("Reference").getAttribute("src")).split(",")[1], "base64"),
+  );
   assert.equal(reference.width, 128);
   assert.deepEqual([...reference.data.subarray(1, 3)], [153, 102]);
   assert.equal(await page.getByRole("dialog").getByRole("img").count(), 3);
@@ -193,7 +198,9 @@ test("the comparison is of the edited background, at the chosen tile size", asyn
 });
 
 test("a browser that draws something else fails the comparison", async () => {
-  await page.route("**/api/compare?*", (route) => route.continue({ postData: Buffer.alloc(4 * 128 * 128, 255) }), { times: 1 });
+  await page.route("**/api/compare?*", (route) => route.continue({ postData: Buffer.alloc(4 * 128 * 128, 255) }), {
+    times: 1,
+  });
   await button("Compare with reference").click();
   await page.getByText("Differs from the reference").waitFor();
   await button("Close").click();
@@ -232,7 +239,10 @@ test("a saved shader reloads, and a compile error shows its line until it is rep
   writeFiles(project, { "catalog/shaders/edited.frag": shader("0, 0, 0.4") });
   await shows([0, 0, 102]);
   writeFiles(project, { "catalog/shaders/edited.frag": shader("0, 0, oops") });
-  await page.getByRole("alert").getByText(/edited\.frag:7.*oops/).waitFor();
+  await page
+    .getByRole("alert")
+    .getByText(/edited\.frag:7.*oops/)
+    .waitFor();
   assert.match(await page.locator(".excerpt .marked").textContent(), /^7\s+outColor = vec4\(0, 0, oops/);
   await shows([0, 0, 102]);
   writeFiles(project, { "catalog/shaders/edited.frag": shader("0.4, 0, 0") });
@@ -243,7 +253,10 @@ test("a saved shader reloads, and a compile error shows its line until it is rep
 test("a definition that is no longer JSON shows its error, and then its repair", async () => {
   const file = "catalog/backgrounds/edited.background.json";
   writeFiles(project, { [file]: '{\n"id": edited}' });
-  await page.getByRole("alert").getByText(/edited\.background\.json:2/).waitFor();
+  await page
+    .getByRole("alert")
+    .getByText(/edited\.background\.json:2/)
+    .waitFor();
   writeFiles(project, { [file]: background("edited", { name: "Repaired" }) });
   await titled("Repaired");
   assert.equal(await page.getByRole("alert").count(), 0);
@@ -253,7 +266,7 @@ test("nothing overflows a phone, and the picture stays in sight over the control
   const laptop = page.viewportSize();
   await page.setViewportSize({ width: 360, height: 640 });
   const pageWidth = () => page.evaluate(() => document.documentElement.scrollWidth);
-  await button("Bake").scrollIntoViewIfNeeded();
+  await button("Copy definition").scrollIntoViewIfNeeded();
   assert.equal(await pageWidth(), 360);
   assert.equal((await page.locator(".stage").boundingBox()).y, 52);
   await page.getByRole("link", { name: "Gallery" }).click();
@@ -286,5 +299,8 @@ test("playing moves time and scrolls by speed and parallax, with no read-back", 
 });
 
 test("the page asks for nothing but its own server", () => {
-  assert.deepEqual(requests.filter((url) => !url.replace(/^blob:/, "").startsWith(viewer.url)), []);
+  assert.deepEqual(
+    requests.filter((url) => !url.replace(/^blob:/, "").startsWith(viewer.url)),
+    [],
+  );
 });

@@ -19,6 +19,7 @@
  */
 
 const zoomSteps = [1, 2, 4, 8, 16];
+const closeUpZoom = 4;
 const loopFrameMilliseconds = 140;
 
 /**
@@ -155,36 +156,73 @@ function pictureFigure(exhibit) {
 }
 
 /**
+ * Where a fault's example pixel is in the tiles, 2 by 2, from 0 to 1: of its four copies, the nearest to the middle.
+ * @param {Finding} fault @param {Picture} tile
+ */
+function placeOf({ axis, position, frameSize }, tile) {
+  const width = frameSize ?? tile.width;
+  const size = [width, (width * tile.height) / tile.width];
+  return ["u", "v"].map((crossed, index) => {
+    if (axis === crossed || !position) return 0.5;
+    const share = (position[index] + 0.5) / size[index];
+    return (share < 0.5 ? share + 1 : share) / 2;
+  });
+}
+
+/**
  * Brackets either side of the edge where the tiles meet, and a ring at the example pixel. They leave the fault bare.
  * @param {Finding} fault @param {Picture} tile
  */
 function faultMarks(fault, tile) {
   const marks = fault.axis === "u" || fault.axis === "v" ? [element("div", `edge ${fault.axis}`)] : [];
   if (fault.position) {
-    const width = fault.frameSize ?? tile.width;
-    const height = (width * tile.height) / tile.width;
     const ring = element("div", "ring");
-    ring.style.left = `${fault.axis === "u" ? 50 : (50 * (fault.position[0] + 0.5)) / width}%`;
-    ring.style.top = `${fault.axis === "v" ? 50 : (50 * (fault.position[1] + 0.5)) / height}%`;
+    [ring.style.left, ring.style.top] = placeOf(fault, tile).map((share) => `${100 * share}%`);
     ring.title = fault.message;
     marks.push(ring);
   }
   return marks;
 }
 
+/** @param {Picture} tile @param {string} alt */
+function fourTiles(tile, alt) {
+  return element("div", "layer tiles", ...[0, 1, 2, 3].map(() => image(tile, alt)));
+}
+
+/**
+ * The tiles enlarged about a fault, with arrows that point at it along its edge.
+ * @param {Finding} fault @param {Picture} tile
+ */
+function closeUp(fault, tile) {
+  const tiles = fourTiles(tile, "close-up");
+  // By layout, as a transform would leave hairlines between the tiles that look like seams.
+  const [left, top] = placeOf(fault, tile).map((share) => `${100 * (0.5 - closeUpZoom * share)}%`);
+  Object.assign(tiles.style, { left, top, width: `${100 * closeUpZoom}%`, height: `${100 * closeUpZoom}%` });
+  const view = viewport(tile, tiles, element("div", `arrows ${fault.axis ?? ""}`));
+  view.classList.add("close-up");
+  return view;
+}
+
 /** @param {TileExhibit} exhibit */
 function tileFigure(exhibit) {
-  const tiles = element("div", "layer tiles", ...[0, 1, 2, 3].map(() => image(exhibit.tile, "tile")));
-  const marks = element("div", "marks", ...exhibit.faults.flatMap((fault) => faultMarks(fault, exhibit.tile)));
-  const view = viewport(exhibit.tile, tiles, marks);
+  const { tile, faults } = exhibit;
+  const marks = element("div", "marks", ...faults.flatMap((fault) => faultMarks(fault, tile)));
+  const view = viewport(tile, fourTiles(tile, "tile"), marks);
   const toggle = button("Marks", () => {
     marks.hidden = !marks.hidden;
     toggle.ariaPressed = `${!marks.hidden}`;
   });
   toggle.ariaPressed = "true";
   const edges = { u: "where left meets right", v: "where top meets bottom" };
-  const places = exhibit.faults.map(({ check, axis }) => `${check} ${axis === "u" || axis === "v" ? edges[axis] : "in the ring"}`);
-  return figure(exhibit, [toggle, zoomControl([view])], pane(view, [...new Set(places)].join(", ")));
+  const places = faults.map(
+    ({ check, axis }) => `${check} ${axis === "u" || axis === "v" ? edges[axis] : "in the ring"}`,
+  );
+  return figure(
+    exhibit,
+    [toggle, zoomControl([view])],
+    pane(view, [...new Set(places)].join(", ")),
+    pane(closeUp(faults[0], tile), `${closeUpZoom}× closer: the ${faults[0].check} is between the arrows`),
+  );
 }
 
 /** @param {LoopExhibit} exhibit */
@@ -225,7 +263,11 @@ function loopFigure(exhibit) {
 function textFigure(exhibit) {
   /** @type {Record<string, "del" | "ins">} */
   const tags = { "-": "del", "+": "ins" };
-  return figure(exhibit, [], element("pre", "", ...exhibit.lines.map((line) => element(tags[line[0]] ?? "span", "", line))));
+  return figure(
+    exhibit,
+    [],
+    element("pre", "", ...exhibit.lines.map((line) => element(tags[line[0]] ?? "span", "", line))),
+  );
 }
 
 /** @param {Exhibit} exhibit */
@@ -260,7 +302,8 @@ function findingItem(finding) {
     heading,
     element("p", "message", finding.message),
     finding.source && element("pre", "source", element("span", "line-number", `${finding.line}`), finding.source),
-    finding.reproduce && commandLine("See it", finding.reproduce),
+    // A command that only writes this report again is of no use in it.
+    finding.reproduce && !finding.reproduce.includes(" --report ") && commandLine("See it", finding.reproduce),
   );
 }
 
@@ -364,7 +407,12 @@ function showReport(results) {
     results.project && element("span", "", results.project),
     results.renderer && element("span", "", `GL: ${results.renderer}`),
   );
-  const banner = element("header", "banner", element("div", "", facts, element("h1", verdict.status, verdict.text)), search);
+  const banner = element(
+    "header",
+    "banner",
+    element("div", "", facts, element("h1", verdict.status, verdict.text)),
+    search,
+  );
   document.title = `${verdict.text} · bitkiln ${results.command}`;
   document.body.append(banner, element("main", "", ...sections));
 }

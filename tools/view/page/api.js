@@ -15,8 +15,8 @@
  *   shaders: Record<string, string>, layers: Layer[]}} PassList
  * @typedef {{id: string, kind: string, file: string, definition: Record<string, any>, warnings: string[],
  *   sequences: Sequence[], passes?: PassList}} Case
- * @typedef {{check: string, severity: string, message: string, axis?: string, layer?: string, file?: string,
- *   line?: number, source?: string, reproduce?: string}} Finding
+ * @typedef {{check: string, severity: string, message: string, layer?: string, file?: string,
+ *   line?: number, source?: string}} Finding
  * @typedef {{matches: boolean, message: string, levels: number, allowedLevels: number, outliers: number,
  *   browser: string, reference: string, difference: string}} Comparison
  * @typedef {{state: "none" | "baking" | "done" | "cancelled" | "failed", number: number, pixelsDone: number,

@@ -25,9 +25,17 @@ export class Baking {
     let size;
     const declared = passes?.sizes ?? [];
     /** @type {[number | undefined, string][]} */
-    const sizes = [[undefined, declared.join(", ")], ...declared.map((each) => /** @type {[number, string]} */ ([each, `${each}`]))];
+    const sizes = [
+      [undefined, declared.join(", ")],
+      ...declared.map((each) => /** @type {[number, string]} */ ([each, `${each}`])),
+    ];
     /** @type {[string | undefined, string][]} */
-    const layouts = [[undefined, "usual"], ["sheet", "sheet"], ["pages", "pages"], ["frames", "frames"]];
+    const layouts = [
+      [undefined, "usual"],
+      ["sheet", "sheet"],
+      ["pages", "pages"],
+      ["frames", "frames"],
+    ];
     this.button.onclick = () => this.#bake({ ...query(), size, layout: this.#layout });
     return [
       declared.length > 1 && choiceField("Sizes", sizes, size, (chosen) => (size = chosen)),

@@ -20,7 +20,7 @@ const longestTickSeconds = 0.25;
 function factsOf({ passes }, { width, height, frameCount, fps }) {
   const size = passes ? `${passes.sizes.join(", ")} px` : `${width} × ${height}`;
   if (frameCount === 1) return size;
-  return `${size} · ${frameCount} frames${fps > 0 ? ` at ${fps} fps` : ""}`;
+  return `${size} · ${frameCount} ${fps > 0 ? `frames at ${fps} fps` : "pictures"}`;
 }
 
 /** The trace or the legend that a bake writes beside the frames, fetched when it is unfolded. @param {string} id */
@@ -48,7 +48,12 @@ export class CaseView {
   #picture = h("div", "picture");
   #faults = h("div", "faults");
   #panel = h("aside", "panel");
-  #screen = h("div", "screen", h("div", "stage", this.#picture, this.#frames.readout, this.#faults), this.transport.element);
+  #screen = h(
+    "div",
+    "screen",
+    h("div", "stage", this.#picture, this.#frames.readout, this.#faults),
+    this.transport.element,
+  );
   element = h("main", "case", this.#screen, this.#panel);
 
   /** The case that is asked for. @type {Entry | undefined} */
@@ -167,7 +172,11 @@ export class CaseView {
       this.#live.redraw();
       if (subject.passes) this.#checks.request(this.#query());
     };
-    const compare = h("button", { onclick: () => compareWithReference(this.#live, this.#query()) }, "Compare with reference");
+    const compare = h(
+      "button",
+      { onclick: () => compareWithReference(this.#live, this.#query()) },
+      "Compare with reference",
+    );
     const { scrollTop } = this.#panel;
     fill(
       this.#panel,
@@ -177,7 +186,7 @@ export class CaseView {
         h("h1", "", entry.name),
         h("p", { className: "id", title: subject.file }, subject.id),
         h("p", "remark", [entry.category, factsOf(subject, sequence)].filter(Boolean).join(" · ")),
-        subject.passes && this.#checks.element,
+        subject.passes && this.#checks.verdict,
         warningList(subject.warnings),
       ),
       section("View", ...(isLive ? this.#live.fields() : this.#frameFields(subject))),
@@ -187,9 +196,19 @@ export class CaseView {
         ...this.#baking.fields(subject, () => this.#query()),
         h("details", "text", h("summary", "", "Definition"), definition),
         !subject.passes && sideFiles(subject.id),
-        h("div", "actions", copyButton("Copy definition", () => edits.definition)),
+        h(
+          "div",
+          "actions",
+          copyButton("Copy definition", () => edits.definition),
+        ),
       ),
-      h("footer", "", this.#baking.status, h("div", "actions", this.#baking.button, isLive && compare)),
+      // Findings come and go here, where they move no slider from under the pointer.
+      h(
+        "footer",
+        "",
+        h("div", "outcomes", subject.passes && this.#checks.list, this.#baking.status),
+        h("div", "actions", this.#baking.button, isLive && compare),
+      ),
     );
     this.#panel.scrollTop = scrollTop;
     this.#isPanelStale = false;
@@ -207,7 +226,13 @@ export class CaseView {
     /** @type {[number, string][]} */
     const names = sequences.map(({ name }, index) => [index, name]);
     /** @type {[number, string][]} */
-    const zooms = [[0, "fit"], [1, "1×"], [2, "2×"], [4, "4×"], [8, "8×"]];
+    const zooms = [
+      [0, "fit"],
+      [1, "1×"],
+      [2, "2×"],
+      [4, "4×"],
+      [8, "8×"],
+    ];
     const isStamp = kind === "stamp";
     const tint = style.tint ?? this.#frames.cornerColour;
     const blur = style.blur ?? definition.blurPx ?? 0;

@@ -31,7 +31,12 @@ const pane = (src, alt, note) => h("figure", "", h("img", { src, alt }), h("figc
 /** @param {LiveStage} stage @param {Query} query The case and its edits. */
 export async function compareWithReference(stage, query) {
   const body = h("div", "", h("p", "verdict busy", "Drawing the reference…"));
-  const header = h("header", "", h("h2", "", "Compare with reference"), iconButton("close", "Close", () => dialog.close()));
+  const header = h(
+    "header",
+    "",
+    h("h2", "", "Compare with reference"),
+    iconButton("close", "Close", () => dialog.close()),
+  );
   /** @type {HTMLDialogElement} */
   const dialog = h("dialog", { className: "comparison", onclose: () => dialog.remove() }, header, body);
   document.body.appendChild(dialog).showModal();

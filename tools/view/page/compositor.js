@@ -50,7 +50,10 @@ export class Compositor {
     if (this.#programs.size > mostKeptPrograms) {
       const [[oldestSource, oldest]] = this.#programs;
       this.#programs.delete(oldestSource);
-      oldest.then((compiled) => compiled.dispose(), () => {});
+      oldest.then(
+        (compiled) => compiled.dispose(),
+        () => {},
+      );
     }
     return program;
   }

@@ -47,7 +47,11 @@ export function switchField(label, checked, onChange) {
  */
 export function choiceField(label, choices, value, onChange) {
   const options = choices.map(([each, name]) => h("option", { selected: each === value }, name));
-  const select = h("select", { ariaLabel: label, onchange: () => onChange(choices[select.selectedIndex][0]) }, ...options);
+  const select = h(
+    "select",
+    { ariaLabel: label, onchange: () => onChange(choices[select.selectedIndex][0]) },
+    ...options,
+  );
   return h("div", "field", h("span", "", label), select);
 }
 

@@ -39,15 +39,14 @@ export function warningList(warnings) {
 }
 
 export class Checks {
-  #verdict = h("p", { role: "status" });
-  #list = h("ul", "findings");
-  element = h("div", "checks", this.#verdict, this.#list);
+  verdict = h("p", { role: "status" });
+  list = h("ul", "findings");
   /** @type {Query} */
   #query = {};
 
   /** @param {Query} query The case and its edits. */
   request(query) {
-    if (query.id !== this.#query.id) fill(this.#list);
+    if (query.id !== this.#query.id) fill(this.list);
     this.#query = query;
     this.#say("busy", "Checking seams and loop…");
     this.#run();
@@ -60,15 +59,15 @@ export class Checks {
       .check(this.#query)
       .catch((error) => /** @type {Finding[]} */ ([{ check: "check", severity: "error", ...faultOf(error) }]));
     if (isStale()) return;
-    fill(this.#list, ...findings.map(findingItem));
+    fill(this.list, ...findings.map(findingItem));
     const worst = ["error", "warning", "waived"].find((kind) => findings.some(({ severity }) => severity === kind));
-    const count = `${findings.length} ${findings.length === 1 ? "finding" : "findings"}`;
-    this.#say(worst ?? "pass", worst ? count : "Wraps and loops, with no hazard");
+    const checks = [...new Set(findings.map(({ check }) => check))].join(", ");
+    this.#say(worst ?? "pass", worst ? `Found: ${checks}` : "Wraps and loops, with no hazard");
   });
 
   /** @param {string} tone @param {string} text */
   #say(tone, text) {
-    this.#verdict.className = `verdict ${tone}`;
-    this.#verdict.textContent = text;
+    this.verdict.className = `verdict ${tone}`;
+    this.verdict.textContent = text;
   }
 }

@@ -64,18 +64,23 @@ export class FrameStage {
   }
 
   /**
-   * Fetches the first frame that is needed while the last case stays, and gives the function that shows this one.
+   * Fetches the frames that are needed first while the last case stays, and gives the function that shows this one.
    * @param {Query} query @param {Sequence} sequence @param {number} firstFrame
    */
   async load(query, sequence, firstFrame) {
     const reel = new Reel(query, sequence, (error) => this.#shown?.reel === reel && this.onError(error));
-    const isSet = sequence.fps === 0;
-    await reel.fetch(isSet || firstFrame >= sequence.frameCount ? 0 : firstFrame);
+    const { fps, frameCount, frameNames } = sequence;
+    const needed = fps === 0 ? [...Array(frameCount).keys()] : [firstFrame < frameCount ? firstFrame : 0];
+    await Promise.all(needed.map((index) => reel.fetch(index)));
     return () => {
-      const names = Array.from({ length: isSet ? sequence.frameCount : 1 }, (_, index) => sequence.frameNames[index]);
+      const names = needed.map((index) => frameNames[index]);
       const canvases = names.map((name) => frameCanvas(sequence, name ?? sequence.name));
-      const caption = (/** @type {number} */ index) => names.length > 1 && h("figcaption", "", names[index] ?? `${index}`);
-      fill(this.element, h("div", "cells", ...canvases.map((canvas, index) => h("figure", "", canvas, caption(index)))));
+      const caption = (/** @type {number} */ index) =>
+        names.length > 1 && h("figcaption", "", names[index] ?? `${index}`);
+      fill(
+        this.element,
+        h("div", "cells", ...canvases.map((canvas, index) => h("figure", "", canvas, caption(index)))),
+      );
       this.#shown = { reel, canvases, painted: [] };
       this.#layOut();
     };
@@ -126,7 +131,10 @@ export class FrameStage {
     const room = { width: this.element.clientWidth - gap, height: this.element.clientHeight - gap };
     /** @param {number} columns */
     const scaleFor = (columns) =>
-      Math.min((room.width / columns - gap) / width, (room.height / Math.ceil(count / columns) - gap - caption) / height);
+      Math.min(
+        (room.width / columns - gap) / width,
+        (room.height / Math.ceil(count / columns) - gap - caption) / height,
+      );
     let columns = 1;
     for (let more = 2; more <= count; ++more) if (scaleFor(more) > scaleFor(columns)) columns = more;
     const scale = this.#zoom || Math.max(scaleFor(columns), 48 / Math.max(width, height));

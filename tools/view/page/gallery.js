@@ -52,7 +52,8 @@ export class Gallery {
     this.#cards = new Map(cases.map((entry) => [entry.id, this.#cardFor(entry)]));
     const sections = [...new Set(cases.map(({ kind }) => kind))].map((kind) => {
       const cards = [...this.#cards.values()].filter(({ entry }) => entry.kind === kind);
-      return h("section", "", h("h2", "", headingOf(kind)), h("div", "cards", ...cards.map(({ element }) => element)));
+      const grid = h("div", `cards ${kind}`, ...cards.map(({ element }) => element));
+      return h("section", "", h("h2", "", headingOf(kind)), grid);
     });
     fill(this.#sections, ...sections);
     fill(this.#errors, ...errors.map(faultCard));
@@ -89,10 +90,10 @@ export class Gallery {
       "a",
       { className: "card", href: `?id=${encodeURIComponent(entry.id).replace("%2F", "/")}` },
       h("span", "thumbnail", image),
-      h("b", "", entry.name),
+      h("b", { title: entry.name }, entry.name),
       h("small", "", entry.category || entry.id),
     );
-    Object.assign(element.dataset, { id: entry.id, kind: entry.kind });
+    element.dataset.id = entry.id;
     if (old) {
       this.#observer.unobserve(old.element);
       this.#wanted.delete(old);
@@ -111,7 +112,9 @@ export class Gallery {
     }
     this.#nothing.hidden = this.#shown().length > 0;
     this.#nothing.textContent =
-      this.#cards.size > 0 ? "No case matches." : "This project has no cases. One that is saved in catalog/ appears here.";
+      this.#cards.size > 0
+        ? "No case matches."
+        : "This project has no cases. One that is saved in catalog/ appears here.";
   }
 
   #shown() {
@@ -123,13 +126,19 @@ export class Gallery {
     const shown = this.#shown();
     const index = shown.findIndex((element) => element === event.target);
     if (index < 0 || event.altKey) return;
-    const inColumn = (/** @type {HTMLElement} */ element) => element.offsetLeft === shown[index].offsetLeft;
+    const { offsetLeft: x, offsetTop: y } = shown[index];
+    /** Sections have cards of different widths. @param {HTMLElement[]} cards The nearest first. */
+    const inNextRow = (cards) => {
+      const row = cards.filter(({ offsetTop }) => offsetTop !== y);
+      const distance = (/** @type {HTMLElement} */ card) => Math.abs(card.offsetLeft - x);
+      return row.filter(({ offsetTop }) => offsetTop === row[0].offsetTop).sort((a, b) => distance(a) - distance(b))[0];
+    };
     /** @type {Record<string, HTMLElement | undefined>} */
     const neighbours = {
       ArrowLeft: shown[index - 1],
       ArrowRight: shown[index + 1],
-      ArrowUp: shown.slice(0, index).reverse().find(inColumn) ?? this.search,
-      ArrowDown: shown.slice(index + 1).find(inColumn),
+      ArrowUp: inNextRow(shown.slice(0, index).reverse()) ?? this.search,
+      ArrowDown: inNextRow(shown.slice(index + 1)),
     };
     if (!neighbours[event.key]) return;
     neighbours[event.key]?.focus();

@@ -33,12 +33,18 @@ function controlFields(control, initial, onInput) {
   const parts = scalars.map((value, part) => {
     const label = size === 1 ? name : `${name} ${(type === "colour" ? "rgba" : "xyzw")[part]}`;
     if (type === "switch") return switchField(label, value !== 0, (on) => set(part, Number(on)));
-    if (!values.includes(value)) return numberField(label, rangeOf(control, part, value), value, (x) => set(part, x), fits);
+    if (!values.includes(value))
+      return numberField(label, rangeOf(control, part, value), value, (x) => set(part, x), fits);
     /** @type {[number, string][]} */
     const choices = values.map((each, index) => [each, labels[index] ?? `${each}`]);
     return choiceField(label, choices, value, (x) => set(part, x));
   });
-  if (type === "colour") parts.splice(0, 3, colourField(name, hexOf(scalars.slice(0, 3)), (hex) => set(0, ...channelsOf(hex))));
+  if (type === "colour")
+    parts.splice(
+      0,
+      3,
+      colourField(name, hexOf(scalars.slice(0, 3)), (hex) => set(0, ...channelsOf(hex))),
+    );
   for (const field of parts) field.title = control.description;
   return parts;
 }
@@ -48,7 +54,9 @@ function paletteSwatch({ uniforms: { u_palette: rows } }) {
   const swatch = h("span", "swatch");
   if (rows?.length !== 12) return swatch;
   const stops = Array.from({ length: 9 }, (_, stop) =>
-    hexOf([0, 1, 2].map((i) => rows[i] + rows[3 + i] * Math.cos(2 * Math.PI * ((rows[6 + i] * stop) / 8 + rows[9 + i])))),
+    hexOf(
+      [0, 1, 2].map((i) => rows[i] + rows[3 + i] * Math.cos(2 * Math.PI * ((rows[6 + i] * stop) / 8 + rows[9 + i]))),
+    ),
   );
   swatch.style.background = `linear-gradient(135deg, ${stops.join()})`;
   return swatch;
@@ -80,14 +88,22 @@ export function layerList(edits, openIds, onEdit) {
     const title = h("span", "title", h("b", "", layer.name || layer.id), h("small", "", shader));
     const details = h(
       "details",
-      { open: openIds.has(layer.id), ontoggle: () => (details.open ? openIds.add(layer.id) : openIds.delete(layer.id)) },
+      {
+        open: openIds.has(layer.id),
+        ontoggle: () => (details.open ? openIds.add(layer.id) : openIds.delete(layer.id)),
+      },
       h("summary", "", paletteSwatch(layer), title),
       layer.error && h("p", "remark", layer.error),
       choiceField("blend", blends, layer.blend, (blend) => setMix({ blend })),
       numberField("opacity", { min: 0, max: 1, step: 0.01 }, layer.opacity, (opacity) => setMix({ opacity })),
       ...layer.controls.flatMap(fieldsOf),
     );
-    const toggle = h("input", { type: "checkbox", className: "switch", checked: layer.enabled, disabled: !layer.shader });
+    const toggle = h("input", {
+      type: "checkbox",
+      className: "switch",
+      checked: layer.enabled,
+      disabled: !layer.shader,
+    });
     toggle.ariaLabel = `Show ${layer.name || layer.id}`;
     toggle.onchange = () => setMix({ enabled: toggle.checked });
     return h("li", "layer", toggle, details);

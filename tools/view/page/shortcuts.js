@@ -16,8 +16,16 @@ function isTaken({ target, key }) {
  * @param {Shortcut[]} shortcuts
  */
 export function installShortcuts(shortcuts) {
-  const rows = shortcuts.flatMap(({ key, shown, does }) => [h("dt", "", h("kbd", "", shown ?? key)), h("dd", "", does)]);
-  const header = h("header", "", h("h2", "", "Keys"), iconButton("close", "Close", () => sheet.close()));
+  const rows = shortcuts.flatMap(({ key, shown, does }) => [
+    h("dt", "", h("kbd", "", shown ?? key)),
+    h("dd", "", does),
+  ]);
+  const header = h(
+    "header",
+    "",
+    h("h2", "", "Keys"),
+    iconButton("close", "Close", () => sheet.close()),
+  );
   /** @type {HTMLDialogElement} */
   const sheet = document.body.appendChild(h("dialog", "keys", header, h("dl", "", ...rows)));
   const all = [...shortcuts, { key: "?", does: "", run: () => sheet.showModal() }];
@@ -29,5 +37,9 @@ export function installShortcuts(shortcuts) {
     event.preventDefault();
     shortcut.run();
   });
-  return h("button", { className: "icon help", ariaLabel: "Keys", title: "Keys", onclick: () => sheet.showModal() }, "?");
+  return h(
+    "button",
+    { className: "icon help", ariaLabel: "Keys", title: "Keys", onclick: () => sheet.showModal() },
+    "?",
+  );
 }
