@@ -250,6 +250,15 @@ test("a saved shader reloads, and a compile error shows its line until it is rep
   assert.equal(await page.getByRole("alert").count(), 0);
 });
 
+test("what only WebGL rejects is shown at the user's own line", async () => {
+  writeFiles(project, {
+    "catalog/shaders/pick.glsl": "struct S { float x; };\nS pick(S a, S b) { return a.x < b.x ? a : b; }",
+    "catalog/shaders/edited.frag": shader("vec3(pick(S(u_time), S(v_uv.x)).x)", '\n#include "pick.glsl"'),
+  });
+  await page.getByRole("alert").getByText(/WebGL rejects[^]*pick\.glsl:2: '\?:'/).waitFor();
+  writeFiles(project, { "catalog/shaders/edited.frag": files["catalog/shaders/edited.frag"] });
+});
+
 test("a definition that is no longer JSON shows its error, and then its repair", async () => {
   const file = "catalog/backgrounds/edited.background.json";
   writeFiles(project, { [file]: '{\n"id": edited}' });

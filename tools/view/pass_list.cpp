@@ -56,6 +56,14 @@ Json controlsJson(const ShaderTemplate& shader) {
     return controls;
 }
 
+/// With the user's file and line for each of its own, so that the page can place an error of the browser's compiler.
+Json shaderJson(const PreparedShader& source) {
+    Json json{{"glsl", source.glsl}, {"files", Json::array()}, {"origins", Json::array()}};
+    for (const SourceFile& file : source.files) json["files"].push_back(file.name);
+    for (const auto& [file, line] : source.origins) json["origins"].push_back({file, line});
+    return json;
+}
+
 /// `shaders` gathers the GLSL by file, since layers often share it.
 Json passJson(const LayerRecipe& layer, Json& shaders) {
     Json pass{{"id", layer.id},
@@ -72,7 +80,7 @@ Json passJson(const LayerRecipe& layer, Json& shaders) {
     try {
         const Layer values = bound(layer);
         const PreparedShader& source = layer.shader->source();
-        shaders[source.files.front().name] = source.glsl;
+        shaders[source.files.front().name] = shaderJson(source);
         pass["shader"] = source.files.front().name;
         for (const auto& [name, scalars] : values.uniforms) pass["uniforms"][name] = scalars;
         for (const auto& [name, image] : values.textures) {

@@ -11,8 +11,9 @@
  * @typedef {{id: string, name: string, enabled: boolean, blend: string, opacity: number, premultiplied: boolean,
  *   phase: number, frequency: number, shader?: string, error?: string, uniforms: Record<string, number[]>,
  *   textures: Record<string, Size>, controls: Control[]}} Layer
+ * @typedef {{glsl: string, files: string[], origins: [file: number, line: number][]}} Shader
  * @typedef {{sizes: number[], frameCount: number, fps: number, blends: Record<string, number[]>,
- *   shaders: Record<string, string>, layers: Layer[]}} PassList
+ *   shaders: Record<string, Shader>, layers: Layer[]}} PassList
  * @typedef {{id: string, kind: string, file: string, definition: Record<string, any>, warnings: string[],
  *   sequences: Sequence[], passes?: PassList}} Case
  * @typedef {{check: string, severity: string, message: string, layer?: string, file?: string,

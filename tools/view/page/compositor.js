@@ -4,7 +4,7 @@ import { api } from "./api.js";
 import { Program } from "./program.js";
 
 /**
- * @import {Layer, PassList} from "./api.js"
+ * @import {Layer, PassList, Shader} from "./api.js"
  * @typedef {{texture: WebGLTexture, framebuffer: WebGLFramebuffer}} Target
  * @typedef {{layer: Layer, program: Program, textures: Record<string, WebGLTexture>}} Pass
  * @typedef {{list: PassList, passes: Pass[], blend: Program}} Scene
@@ -27,6 +27,19 @@ void main() {
 
 const mostKeptPrograms = 100;
 
+/**
+ * WebGL forbids a little that GLSL ES allows. Its log counts the prepared lines; this names the user's.
+ * @param {Error} error @param {Shader} shader
+ */
+function placed({ message }, { files, origins }) {
+  return new Error(
+    message.replace(/ERROR: \d+:(\d+)/g, (whole, prepared) => {
+      const [file, line] = origins[prepared - 1] ?? [0, 0];
+      return line > 0 ? `${files[file]}:${line}` : whole;
+    }),
+  );
+}
+
 export class Compositor {
   /** By source, the least recently used first. @type {Map<string, Promise<Program>>} */
   #programs = new Map();
@@ -42,9 +55,9 @@ export class Compositor {
     this.blank = this.#texture(1, 1);
   }
 
-  /** @param {string} source @param {string} name */
-  program(source, name) {
-    const program = this.#programs.get(source) ?? Program.compile(this.gl, source, name);
+  /** @param {string} source */
+  program(source) {
+    const program = this.#programs.get(source) ?? Program.compile(this.gl, source);
     this.#programs.delete(source);
     this.#programs.set(source, program);
     if (this.#programs.size > mostKeptPrograms) {
@@ -66,7 +79,8 @@ export class Compositor {
   async load(id, list) {
     const passes = list.layers.map(async (layer, index) => {
       if (!layer.shader) return [];
-      const program = await this.program(list.shaders[layer.shader], layer.shader);
+      const shader = list.shaders[layer.shader];
+      const program = await this.program(shader.glsl).catch((error) => Promise.reject(placed(error, shader)));
       /** @type {Pass["textures"]} */
       const textures = {};
       for (const [sampler, size] of Object.entries(layer.textures)) {
@@ -75,7 +89,7 @@ export class Compositor {
       }
       return [{ layer, program, textures }];
     });
-    return { list, passes: (await Promise.all(passes)).flat(), blend: await this.program(blendShader, "the blend") };
+    return { list, passes: (await Promise.all(passes)).flat(), blend: await this.program(blendShader) };
   }
 
   /** @param {Scene} scene */

@@ -90,7 +90,7 @@ export class LiveStage {
   async load(id, list) {
     const compositor = /** @type {Compositor} */ (this.compositor);
     const scene = await compositor.load(id, list);
-    const display = await compositor.program(displayShader, "the display");
+    const display = await compositor.program(displayShader);
     return () => {
       this.#loaded?.compositor.unload(this.#loaded.scene);
       this.#loaded = { scene, display, compositor };

@@ -39,9 +39,9 @@ function uniformTypes(gl) {
 export class Program {
   /**
    * Where the browser compiles in the background, the page stays alive meanwhile.
-   * @param {WebGL2RenderingContext} gl @param {string} fragmentShader @param {string} name For the error.
+   * @param {WebGL2RenderingContext} gl @param {string} fragmentShader
    */
-  static async compile(gl, fragmentShader, name) {
+  static async compile(gl, fragmentShader) {
     const program = gl.createProgram();
     const shaders = [vertexShader, fragmentShader].map((source, index) => {
       const shader = /** @type {WebGLShader} */ (gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER));
@@ -58,7 +58,7 @@ export class Program {
     const isLinked = gl.getProgramParameter(program, gl.LINK_STATUS);
     const log = isLinked ? "" : gl.getShaderInfoLog(shaders[1]) || gl.getProgramInfoLog(program);
     for (const shader of shaders) gl.deleteShader(shader);
-    if (!isLinked) throw new Error(`this browser's WebGL rejects ${name}: ${log}`);
+    if (!isLinked) throw new Error(`this browser's WebGL rejects a shader:\n${log?.replaceAll("\0", "").trim()}`);
     return new Program(gl, program);
   }
 
