@@ -178,7 +178,8 @@ Surface surfaceAt(vec2 p, float pixel, vec4 random) {
     if (u_shape == PAD) return lilyPad(p, lobes);
     if (u_shape == COIN) return coin(p);
     if (u_shape == TOADSTOOL) return toadstool(p, lobes, pixel);
-    return u_shape == CLOUD ? cloud(p, random) : fir(p, pixel);
+    if (u_shape == CLOUD) return cloud(p, random);
+    return fir(p, pixel);
 }
 
 // A thing over its shadow. Neither reaches past `reach` cells from the spot.

@@ -180,7 +180,8 @@ Cell patternCell(vec2 p, Lattice lattice) {
     if (u_mode == PANELS) return panel(p, lattice);
     if (u_mode == PARQUET) return parquet(p, lattice);
     if (u_mode == SCALES) return fishScale(p, lattice);
-    return u_mode == ARCS ? arcs(p, lattice) : circuit(p, lattice);
+    if (u_mode == ARCS) return arcs(p, lattice);
+    return circuit(p, lattice);
 }
 
 float tileTone(Cell cell, vec2 uv, vec2 p, Lattice lattice, float pixel) {

@@ -255,7 +255,10 @@ test("what only WebGL rejects is shown at the user's own line", async () => {
     "catalog/shaders/pick.glsl": "struct S { float x; };\nS pick(S a, S b) { return a.x < b.x ? a : b; }",
     "catalog/shaders/edited.frag": shader("vec3(pick(S(u_time), S(v_uv.x)).x)", '\n#include "pick.glsl"'),
   });
-  await page.getByRole("alert").getByText(/WebGL rejects[^]*pick\.glsl:2: '\?:'/).waitFor();
+  await page
+    .getByRole("alert")
+    .getByText(/WebGL rejects[^]*pick\.glsl:2: '\?:'/)
+    .waitFor();
   writeFiles(project, { "catalog/shaders/edited.frag": files["catalog/shaders/edited.frag"] });
 });
 
