@@ -48,6 +48,35 @@ void sampleNearest(ConstImageView sprite, SampleLine line, std::span<Rgba> sampl
     });
 }
 
+/// The texels at `index`, and those to their right. A gather costs by the element, so each pair is fetched as one.
+template <class D, class V = hn::Vec<D>>
+HWY_INLINE void gatherPairs(D d, const Rgba* pixels, V index, V& left, V& right) {
+    const hn::Repartition<std::uint64_t, D> pairs;
+    const auto lowHalf = hn::Set(pairs, 0xffffffff);
+    const auto gather = [&](auto at) HWY_ATTR {
+        const auto bytes = hn::BitCast(hn::RebindToSigned<decltype(pairs)>(), hn::ShiftLeft<2>(at));
+        return hn::GatherOffset(pairs, reinterpret_cast<const std::uint64_t*>(pixels), bytes);
+    };
+    const auto even = gather(hn::BitCast(pairs, index) & lowHalf);
+    const auto odd = gather(hn::ShiftRight<32>(hn::BitCast(pairs, index)));
+    left = hn::BitCast(d, (even & lowHalf) | hn::ShiftLeft<32>(odd));
+    right = hn::BitCast(d, hn::ShiftRight<32>(even) | hn::AndNot(lowHalf, odd));
+}
+
+/// For samples whose four texels all lie in the sprite. `column` and `row` count from 0.
+template <class D, class V = hn::Vec<D>>
+HWY_INLINE V innerSamples(D d, const ConstImageView& sprite, V column, V row, V across, V down) {
+    const V index = row * hn::Set(d, static_cast<std::uint32_t>(sprite.stride)) + column;
+    V upperLeft;
+    V upperRight;
+    V lowerLeft;
+    V lowerRight;
+    gatherPairs(d, sprite.pixels, index, upperLeft, upperRight);
+    gatherPairs(d, sprite.pixels + sprite.stride, index, lowerLeft, lowerRight);
+    if (allEqual(d, (upperLeft ^ upperRight) | (lowerLeft ^ lowerRight) | (upperLeft ^ lowerLeft), 0)) return upperLeft;
+    return mixed(d, mixed(d, upperLeft, lowerLeft, down), mixed(d, upperRight, lowerRight, down), across);
+}
+
 /// Any line, by gathering four texels for each sample. Its positions count from the centres of texels.
 void gatherBilinear(ConstImageView sprite, SampleLine line, SpriteEdge edge, std::span<Rgba> samples) {
     const int dropped = line.fractionBits - 8;
@@ -57,11 +86,19 @@ void gatherBilinear(ConstImageView sprite, SampleLine line, SpriteEdge edge, std
         const auto one = hn::Set(d, 1);
         const auto lowByte = hn::Set(d, 255);
         const auto row = hn::ShiftRight<8>(v);
-        const auto between = [&](auto column) HWY_ATTR {
-            return mixed(d, texels(d, sprite, edge, column, row), texels(d, sprite, edge, column, row + one),
-                         v & lowByte);
-        };
         const auto column = hn::ShiftRight<8>(u);
+        if constexpr (hn::MaxLanes(decltype(d)()) > 1) {
+            // Column and row 0 wrap round, and fail these too.
+            const auto inner =
+                hn::And(column - one < hn::Set(d, sprite.width - 1), row - one < hn::Set(d, sprite.height - 1));
+            if (hn::AllTrue(d, inner)) {
+                return hn::StoreU(innerSamples(d, sprite, column - one, row - one, u & lowByte, v & lowByte), d,
+                                  asLanes(samples.data()) + i);
+            }
+        }
+        const auto between = [&](auto x) HWY_ATTR {
+            return mixed(d, texels(d, sprite, edge, x, row), texels(d, sprite, edge, x, row + one), v & lowByte);
+        };
         hn::StoreU(mixed(d, between(column), between(column + one), u & lowByte), d, asLanes(samples.data()) + i);
     });
 }

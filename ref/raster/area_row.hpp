@@ -17,7 +17,10 @@ namespace kiln {
 class AreaRow {
 public:
     AreaRow(int left, int right)
-        : left_(Fixed{left} * fixedOne), width_(right - left), changes_(width_ + 1), coverage_(width_ + fillStep) {}
+        : left_(Fixed{left} * fixedOne),
+          width_(right - left),
+          changes_(width_ + sumStep),
+          coverage_(width_ + sumStep + fillStep) {}
 
     /// Says that the next lines lie between these two x, and that none will lie further left.
     void beginGroup(Fixed left, Fixed right) {
@@ -37,8 +40,12 @@ public:
         const Fixed side = std::min(to, (cell + 1) * fixedOne);
         const Fixed upright = static_cast<Fixed>(from == to);
         const Fixed reached = heightAlong(slopeOf(height, to - from + upright), side - from + upright);
-        addWithinCell(cell, from, side, reached);
-        addWithinCell(cell + 1, side, to, height - reached);
+        const Fixed firstLeft = (from + side - 2 * cell * fixedOne) * reached;
+        const Fixed secondLeft = (to - side) * (height - reached);
+        std::uint32_t* const changes = changes_.data() + cell;
+        changes[0] += static_cast<std::uint32_t>(2 * fixedOne * reached - firstLeft);
+        changes[1] += static_cast<std::uint32_t>(firstLeft + 2 * fixedOne * (height - reached) - secondLeft);
+        changes[2] += static_cast<std::uint32_t>(secondLeft);
     }
 
     /// The coverage from `firstCell()` on. It is valid until the next row begins.
@@ -54,6 +61,7 @@ public:
     int firstCell() const { return firstCell_; }
 
 private:
+    static constexpr int sumStep = 4;
     static constexpr int fillStep = 64;
 
     /// The cell `after` cells past the one under x. The first cell stands for all that lies left of the row.
@@ -95,22 +103,28 @@ private:
 
     static std::uint8_t toByte(std::uint32_t area) {
         const std::int64_t rounded = (std::int64_t{static_cast<std::int32_t>(area)} * 255 + (1 << 24)) >> 25;
-        return static_cast<std::uint8_t>(std::clamp<std::int64_t>(rounded, 0, 255));
+        if (static_cast<std::uint64_t>(rounded) > 255) [[unlikely]]
+            return rounded < 0 ? 0 : 255;
+        return static_cast<std::uint8_t>(rounded);
     }
 
-    void sumUpTo(int end) {
+    /// Works in whole steps, whose number is easy to predict. Cells past the last group hold nothing yet, and coverage
+    /// past `end` is written again or is not handed out.
+    [[gnu::always_inline]] void sumUpTo(int end) {
         // Copies, because a store of a byte could change any member as far as the compiler knows.
         std::uint32_t* const changes = changes_.data();
         std::uint8_t* const coverage = coverage_.data();
         const int touchedEnd = touchedEnd_;
         std::uint32_t area = area_;
         int cell = summedEnd_;
-        for (; cell < touchedEnd; ++cell) {
-            area += changes[cell];
-            changes[cell] = 0;
-            coverage[cell] = toByte(area);
+        for (; cell < touchedEnd; cell += sumStep) {
+#pragma GCC unroll 4
+            for (int i = 0; i < sumStep; ++i) {
+                area += changes[cell + i];
+                coverage[cell + i] = toByte(area);
+            }
+            std::memset(changes + cell, 0, sumStep * sizeof(*changes));
         }
-        // Most runs are short. What is written past the end of one is written again, or is not handed out.
         const std::uint8_t level = toByte(area);
         do {
             std::memset(coverage + cell, level, fillStep);

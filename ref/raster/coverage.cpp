@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <tuple>
 #include <vector>
 
@@ -13,6 +14,7 @@ namespace {
 /// Crossings grow with the square of a tangle's size, so a larger one is sampled on lines instead.
 constexpr std::size_t largestExactTangle = 128;
 constexpr Fixed sampledSlabHeight = fixedOne / 64;
+constexpr Fixed never = std::numeric_limits<Fixed>::max();
 
 /// Where the segment from `a` down to `b` is at `y`.
 Fixed xAt(const FixedPoint& a, const FixedPoint& b, Fixed y) {
@@ -110,14 +112,16 @@ public:
           row_(box.left, box.right) {
         strands_.reserve(outline.chains.size());
         active_.reserve(outline.chains.size());
+        waiting_.reserve(outline.chains.size());
+        edges_.reserve(outline.chains.size());
     }
 
     /// Rows must come in order.
     AreaRow& sumRow(int y) {
         rowTop_ = Fixed{y} * fixedOne;
         rowBottom_ = rowTop_ + fixedOne;
-        std::erase_if(active_, [&](const Strand* strand) { return strand->chainEnd[-1].y <= rowTop_; });
-        admitChains();
+        if (firstEnd_ <= rowTop_) retireStrands();
+        if (nextTop() < rowBottom_) admitChains();
         for (Strand* strand : active_) strand->descend(rowBottom_);
         insertionSort(active_, [](const Strand* a, const Strand* b) { return a->left < b->left; });
         addGroups();
@@ -134,15 +138,22 @@ public:
             if (!upright) return static_cast<int>(rowBottom_ >> fixedBits);
             until = std::min(until, strand->next->y);
         }
-        if (nextChain_ < outline_.chains.size()) {
-            until = std::min(until, outline_.points[outline_.chains[nextChain_].begin].y);
-        }
-        const Fixed row = until >> fixedBits;
+        const Fixed row = std::min(until, nextTop()) >> fixedBits;
         for (Strand* strand : active_) strand->to.y = row * fixedOne;
         return static_cast<int>(row);
     }
 
 private:
+    Fixed nextTop() const {
+        return nextChain_ < outline_.chains.size() ? outline_.points[outline_.chains[nextChain_].begin].y : never;
+    }
+
+    void retireStrands() {
+        std::erase_if(active_, [&](const Strand* strand) { return strand->chainEnd[-1].y <= rowTop_; });
+        firstEnd_ = never;
+        for (const Strand* strand : active_) firstEnd_ = std::min(firstEnd_, strand->chainEnd[-1].y);
+    }
+
     void admitChains() {
         for (; nextChain_ < outline_.chains.size(); ++nextChain_) {
             const Chain& chain = outline_.chains[nextChain_];
@@ -152,6 +163,7 @@ private:
             if (end[-1].y <= rowTop_) continue;
             Strand strand{.from{}, .to = *begin, .next = begin + 1, .chainEnd = end, .direction = chain.direction};
             if (begin->y < rowTop_) strand.descend(rowTop_);
+            firstEnd_ = std::min(firstEnd_, end[-1].y);
             active_.push_back(&strands_.emplace_back(strand));
         }
     }
@@ -169,11 +181,10 @@ private:
             const std::span<Strand* const> group(first, end);
             if (group.size() == 1) {
                 addLoneStrand(**first, winding);
+                winding += (*first)->direction;
             } else {
                 addTangle(group, winding);
-            }
-            for (const Strand* strand : group) {
-                if (strand->from.y == rowTop_) winding += strand->direction;
+                for (const Strand* strand : group) winding += strand->from.y == rowTop_ ? strand->direction : 0;
             }
             first = end;
         }
@@ -195,7 +206,7 @@ private:
         row_.addLine(last.x, strand.to.x, sign * (strand.to.y - last.y));
     }
 
-    void addTangle(std::span<Strand* const> group, int winding) {
+    [[gnu::noinline]] void addTangle(std::span<Strand* const> group, int winding) {
         waiting_.assign(group.begin(), group.end());
         insertionSort(waiting_, [](const Strand* a, const Strand* b) { return a->from.y > b->from.y; });
         edges_.clear();
@@ -295,6 +306,8 @@ private:
     Fixed rowTop_ = 0;
     Fixed rowBottom_ = 0;
     std::size_t nextChain_ = 0;
+    /// The y at which the first of the active strands ends.
+    Fixed firstEnd_ = never;
     /// Never grows past what was reserved, so pointers into it stay good.
     std::vector<Strand> strands_;
     std::vector<Strand*> active_;

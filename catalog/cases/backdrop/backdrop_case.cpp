@@ -137,7 +137,7 @@ public:
 
     /// The two ends of the path.
     Sequence preview() const override {
-        constexpr int longestSide = 320;
+        constexpr int longestSide = 256;
         const Camera& camera = file_.backdrop.camera;
         const int width = camera.width * longestSide / std::max({longestSide, camera.width, camera.height});
         return sequences({.width = std::max(1, width), .frameCount = std::min(2, camera.frameCount)}).front();
