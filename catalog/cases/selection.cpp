@@ -162,8 +162,10 @@ private:
                 names.push_back(pattern.find('/') == std::string::npos ? definition.id() : fullIdOf(definition));
             }
         }
-        const std::string suggestion = didYouMean(pattern, names);
-        return suggestion.empty() ? "; `bitkiln list` shows the cases" : suggestion;
+        if (std::string suggestion = didYouMean(pattern, names); !suggestion.empty()) return suggestion;
+        const bool isShipped = !project_.isBuiltIn() && Selector(Project::builtIn()).addIds(IdPattern(pattern));
+        return isShipped ? "; the built-in catalog has one, which --builtin reaches"
+                         : "; `bitkiln list` shows the cases";
     }
 
     const Project& project_;

@@ -104,7 +104,7 @@ TEST_F(Commands, ProjectIsTheNamedOneElseTheNearestElseTheBuiltInOne) {
     EXPECT_EQ(firstId(runForJson(elsewhere.path(), {"--project", path(), "list"})), "background/sea");
     EXPECT_EQ(firstId(runForJson(elsewhere.path(), {"list", "nebula"})), "background/nebula");
     EXPECT_EQ(firstId(json({"list", "nebula", "--builtin"})), "background/nebula");
-    EXPECT_THAT(run({"list", "nebula"}), IsBadInput("no case"));
+    EXPECT_THAT(run({"list", "nebula"}), IsBadInput("--builtin"));
     EXPECT_THAT(run({"list", "--project", elsewhere.path()}), IsBadInput("is not a project"));
 }
 

@@ -34,7 +34,7 @@ TEST(InitCli, KeepsTheFilesThatAreThereAndRefusesAProject) {
     folder.write("catalog/shaders/caustics.frag", "edited");
     EXPECT_THAT(folder.run({"init"}), IsBadInput("is a project already"));
     EXPECT_EQ(folder.read("catalog/shaders/caustics.frag"), "edited");
-    EXPECT_THAT(folder.run({"init", "README.md"}), ExitsWith(3));
+    EXPECT_THAT(folder.run({"init", "--project", "README.md"}), ExitsWith(3));
 }
 
 }  // namespace

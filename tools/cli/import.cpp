@@ -112,7 +112,7 @@ const Registration<ImportCommand> importRegistration(
     {.name = "import",
      .summary = "Copies a game's backgrounds and shaders into the project",
      .examples = "bitkiln import ../game/src",
-     .shared = {.project = true}});
+     .shared = {.project = true, .drawing = true}});
 
 }  // namespace
 }  // namespace kiln::cli

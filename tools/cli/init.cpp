@@ -1,6 +1,8 @@
 // bitkiln init: writes the project in tools/starter, with the schemas and its first goldens.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "golden/accept.hpp"
@@ -33,6 +35,8 @@ public:
     }
 
     Exit run(const Invocation& invocation) override {
+        if (invocation.builtIn) throw InputError("the built-in catalog cannot be changed; name a folder");
+        if (folder_.empty()) folder_ = invocation.projectFolder;
         const std::filesystem::path root = folder_.empty() ? "." : folder_;
         std::error_code ignored;
         if (std::filesystem::exists(root / "catalog", ignored) &&
@@ -77,7 +81,7 @@ const Registration<InitCommand> initRegistration(
     {.name = "init",
      .summary = "Writes a small working project with a custom shader and a CI recipe",
      .examples = "bitkiln init art",
-     .shared = {.drawing = true}});
+     .shared = {.project = true, .drawing = true}});
 
 }  // namespace
 }  // namespace cli
