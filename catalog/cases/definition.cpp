@@ -7,6 +7,7 @@
 #include <map>
 
 #include "catalog/cases/kinds.hpp"
+#include "ref/base/limits.hpp"
 #include "ref/base/parallel.hpp"
 #include "ref/base/text.hpp"
 
@@ -111,7 +112,7 @@ std::vector<Definition> loadDefinitionFile(const Project& project, const Kind& k
         return {{&kind, project, path, std::nullopt, json}};
     }
     std::vector<Definition> entries;
-    for (const JsonValue& entry : json.items()) {
+    for (const JsonValue& entry : json.items(0, limits::definitions)) {
         entries.push_back({&kind, project, path, entries.size(), entry.asDocument()});
     }
     return entries;

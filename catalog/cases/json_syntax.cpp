@@ -12,7 +12,7 @@
 namespace kiln {
 namespace {
 
-/// A pass that builds nothing, so that a file nested past the limit is refused before it takes any memory.
+/// A pass that builds nothing, so that a file past a limit is refused before it takes any memory.
 class SyntaxCheck final : public nlohmann::json::json_sax_t {
 public:
     SyntaxCheck(std::string_view text, const std::string& file) : text_(text), file_(file) {}
@@ -22,9 +22,9 @@ public:
     bool number_integer(number_integer_t) override { return true; }
     bool number_unsigned(number_unsigned_t) override { return true; }
     bool number_float(number_float_t, const string_t&) override { return true; }
-    bool string(string_t&) override { return true; }
+    bool string(string_t&) override { return countPart(); }
     bool binary(binary_t&) override { return true; }
-    bool key(string_t&) override { return true; }
+    bool key(string_t&) override { return countPart(); }
     bool start_object(std::size_t) override { return enter(); }
     bool start_array(std::size_t) override { return enter(); }
     bool end_object() override { return leave(); }
@@ -41,8 +41,14 @@ public:
     }
 
 private:
+    bool countPart() {
+        if (++parts_ <= limits::jsonParts) return true;
+        throw InputError({.file = file_},
+                         fmt::format("is past the limit of {} objects, arrays, keys and strings", limits::jsonParts));
+    }
+
     bool enter() {
-        if (++depth_ <= limits::jsonDepth) return true;
+        if (++depth_ <= limits::jsonDepth) return countPart();
         throw InputError({.file = file_},
                          fmt::format("is nested deeper than the limit of {} levels", limits::jsonDepth));
     }
@@ -69,6 +75,7 @@ private:
     std::string_view text_;
     const std::string& file_;
     int depth_ = 0;
+    std::size_t parts_ = 0;
 };
 
 }  // namespace

@@ -17,6 +17,10 @@ inline constexpr std::size_t pngMetadataBytes = std::size_t{64} << 20;
 
 inline constexpr std::size_t jsonBytes = std::size_t{64} << 20;
 inline constexpr int jsonDepth = 64;
+/// Objects, arrays, keys and strings, each of which takes many times its text's size in memory.
+inline constexpr std::size_t jsonParts = std::size_t{1} << 22;
+/// In one file that is an array of definitions.
+inline constexpr std::size_t definitions = std::size_t{1} << 14;
 
 inline constexpr std::size_t shaderBytes = std::size_t{1} << 20;
 inline constexpr int shaderIncludes = 256;

@@ -82,6 +82,10 @@ TEST_F(PastALimit, AnEndlessLoop) {
 
 TEST_F(PastALimit, Json) {
     expectFileRefused("backgrounds/a.background.json", std::string(10'000'000, '['), "64 levels");
+    std::string empties = "{},";
+    while (empties.size() < 20'000'000) empties += empties;
+    expectFileRefused("backgrounds/a.background.json", "[" + empties + "{}]", "4194304");
+    expectFileRefused("backgrounds/v2-catalog.json", listOf(20000, "0"), "16384");
     writeHuge("catalog/backgrounds/a.background.json");
     expectRefusal({"bake"}, "67108864");
 }

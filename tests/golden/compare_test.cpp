@@ -170,5 +170,16 @@ TEST(GoldenMatchers, HoldAnImageToAPngExactlyOrWithinTheTolerance) {
     EXPECT_THROW(testing::Value(image, testing::Not(MatchesGolden(folder.path() / "missing.png"))), InputError);
 }
 
+TEST(GoldenMatchers, TakeRowsFromTheBottomUpThroughANegativeStride) {
+    const TemporaryDir folder;
+    const Image upright = wavesTile(16, 0);
+    writePng(folder.path() / "upright.png", upright);
+    const Image readBack = flipped(upright, false, true);
+    const ConstImageView view{&readBack.at(0, 15), 16, 16, -16};
+    EXPECT_THAT(view, MatchesGolden(folder.path() / "upright.png"));
+    EXPECT_THAT(readBack, testing::Not(IsCloseToGolden(folder.path() / "upright.png")));
+    EXPECT_EQ(decodePng(encodePng(view)), upright);
+}
+
 }  // namespace
 }  // namespace kiln::test
