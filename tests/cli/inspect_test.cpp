@@ -71,6 +71,16 @@ TEST_F(Inspect, NamesTheLayerOfABackgroundAndHonoursItsWaivers) {
     EXPECT_EQ(firstCase({"ramp"}, 0).at("findings").at(0).at("severity"), "waived");
 }
 
+TEST_F(Inspect, GivesAHazardItsLayerItsLineAndItsPixel) {
+    writeBackground("ivec2(gl_FragCoord.xy) == ivec2(256, 510) ? sqrt(-u_waves) : 0.0");
+    const nlohmann::json findings = firstCase({"ramp"}, 0).at("findings");
+    ASSERT_EQ(findings.size(), 1U) << findings;
+    EXPECT_EQ(findings[0].at("check"), "hazard");
+    EXPECT_EQ(findings[0].at("layer"), "sky");
+    EXPECT_EQ(findings[0].at("line"), 7);
+    EXPECT_THAT(findings[0].at("reproduce").get<std::string>(), HasSubstr("--pixel 256,1"));
+}
+
 TEST_F(Inspect, CutsASheetByItsManifestOrByItsFlags) {
     writeBackground("wave(v_uv.x + 0.6 * u_time)");
     ASSERT_EQ(run({"bake", "--size", "64"}).exitCode, 0);
