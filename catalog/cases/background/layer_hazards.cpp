@@ -11,7 +11,7 @@ namespace kiln {
 namespace {
 
 /// A catalog has many backgrounds, and a bare shader is inspected alone.
-constexpr std::int64_t backgroundEffort = 3'000'000;
+constexpr std::int64_t backgroundEffort = 2'400'000;
 constexpr std::int64_t bareShaderEffort = 10'000'000;
 
 std::vector<Finding> hazardsOfLayer(const Background& background, std::size_t index, const FrameSet& frames) {

@@ -130,7 +130,7 @@ const Forms& componentwise() {
 }
 
 const Forms& derivatives() {
-    static const Forms forms{"dFdx($T)", "dFdy($T)", "fwidth($T)"};
+    static const Forms forms{"dFdx($T)", "dFdy($T)", "fwidth($T)", "($Y < 0.5 ? $T : $T + dFdy($X))", "($X < 0.5 ? $T * fwidth($Y) : $T)"};
     return forms;
 }
 
@@ -146,6 +146,8 @@ const Forms& assignments() {
         "@f = $f;", "@f += $f;", "@f *= $f;", "@f = min('f, $f);", "@2 = $2;", "@2.yx += $2;", "@3 = mix('3, $3, $f);", "@3[(0, $i)] = $f;", "@4 += $4;", "@i += $i;", "@i--;",
         "@u = $u;", "@I = $I;", "@U ^= $U;", "@b = $b;", "@m[(0, $i)] = $2;", "@s = $s;", "@s.n[(0, $i)] = $i;", "@s.v = $2;", "@a[(0, $i)] = $f;", "@a[(0, $i)] += $f;", "@a = $a;",
         "@c = $c;", "note($f);", "note($C);", "note($2);", "note($i);", "note($b);", "o += $4;",
+        // These look like identities, and are not for -0, infinity and NaN.
+        "note(vec3('f * 0., 'f + 0., 0. - 'f));",
         // The order of these copies matters where a loop carries both variables.
         "{ float t# = g_f; g_f = g_2.x; g_2 = vec2(g_2.y, t#); }"};
     return forms;
