@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "golden/compare.hpp"
@@ -35,7 +36,9 @@ struct Misfit {
     /// Decides between slips that both fit within the tolerance.
     std::int64_t total = 0;
 
-    auto operator<=>(const Misfit&) const = default;
+    bool operator<(const Misfit& other) const {
+        return std::pair(pastTolerance, total) < std::pair(other.pastTolerance, other.total);
+    }
 };
 
 /// The margin is left out: a shifted sheet has its neighbour's pixels there.

@@ -81,7 +81,7 @@ TEST_F(PastALimit, AnEndlessLoop) {
 }
 
 TEST_F(PastALimit, Json) {
-    expectFileRefused("backgrounds/a.background.json", std::string(10'000'000, '['), "64 levels");
+    expectFileRefused("backgrounds/a.background.json", std::string(1'000'000, '['), "64 levels");
     std::string empties = "{},";
     while (empties.size() < 20'000'000) empties += empties;
     expectFileRefused("backgrounds/a.background.json", "[" + empties + "{}]", "4194304");
