@@ -29,7 +29,7 @@ namespace {
 
 /// NaN is 0.
 std::uint8_t unitToByte(double unit) {
-    return unit > 0 ? static_cast<std::uint8_t>(std::min(unit, 1.0) * 255 + 0.5) : 0;
+    return unit > 0 ? static_cast<std::uint8_t>(std::lround(std::min(unit, 1.0) * 255)) : 0;
 }
 
 /// Calls `draw` on bands that make up `box`: in parallel, when there is enough work to pay for waking threads.

@@ -305,7 +305,7 @@ TEST(Blur, MoreTransparentMarginChangesNothing) {
 }
 
 TEST(Blur, TheNumberOfTapsIsBounded) {
-    for (double sigma = 0.01; sigma <= 256; sigma *= 1.05) ASSERT_LE(blurKernel(sigma).weights.size(), 11U) << sigma;
+    for (int tenths = 0; tenths <= 2560; ++tenths) ASSERT_LE(blurKernel(tenths / 10.0).weights.size(), 11U) << tenths;
 }
 
 }  // namespace

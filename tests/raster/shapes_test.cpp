@@ -16,8 +16,8 @@ using std::numbers::pi;
 constexpr FillRule bothRules[] = {FillRule::nonZero, FillRule::evenOdd};
 
 std::vector<double> perPixel(int size, const std::function<double(int, int)>& share) {
-    std::vector<double> shares;
-    for (int i = 0; i < size * size; ++i) shares.push_back(share(i % size, i / size));
+    std::vector<double> shares(static_cast<std::size_t>(size) * size);
+    for (int i = 0; i < size * size; ++i) shares[i] = share(i % size, i / size);
     return shares;
 }
 
@@ -47,8 +47,10 @@ TEST(Coverage, ConvexPolygonsAreWithinOneLevelOfTheirArea) {
         const Vec2 centre = random.point(2, 14);
         const Vec2 radii = random.point(0.2, 12);
         Polygon polygon;
-        for (double angle = random.between(0, 1); angle < 2 * pi; angle += random.between(0.05, 2)) {
+        double angle = random.between(0, 1);
+        while (angle < 2 * pi) {
             polygon.emplace_back(centre.x() + radii.x() * std::cos(angle), centre.y() + radii.y() * std::sin(angle));
+            angle += random.between(0.05, 2);
         }
         const auto areas = perPixel(16, [&](int x, int y) { return areaInPixel(polygon, x, y); });
         ASSERT_LT(difference(filled(16, Path::polygon(polygon)), areas).worst, 0.6) << round;
@@ -57,7 +59,8 @@ TEST(Coverage, ConvexPolygonsAreWithinOneLevelOfTheirArea) {
 
 TEST(Coverage, DiscsOfEverySizeAreWithinOneLevelOfTheirArea) {
     Random random(2);
-    for (double radius = 0.3; radius < 2000; radius *= 1.06) {
+    for (int step = 0; step < 152; ++step) {
+        const double radius = 0.3 * std::pow(1.06, step);
         const double angle = random.between(0, 2 * pi);
         const Vec2 centre = random.point(15, 17) + radius * Vec2(std::cos(angle), std::sin(angle));
         const auto areas = perPixel(32, [&](int x, int y) { return discAreaInPixel(centre, radius, x, y); });

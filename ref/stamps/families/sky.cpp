@@ -1,4 +1,7 @@
 // Far planets, and ships seen from above with their bows to the right.
+#include <algorithm>
+#include <iterator>
+
 #include "ref/stamps/families/silhouette.hpp"
 #include "ref/stamps/families/variants.hpp"
 
@@ -95,9 +98,8 @@ StampShape shipDistant(double size, double seed) {
     const VariantDice dice("ship", seed);
     const ShipClass& shipClass = shipClasses()[dice.inTurn(static_cast<int>(shipClasses().size()))];
     std::vector<Vec2> hull = shipClass.hull;
-    for (auto corner = shipClass.hull.rbegin(); corner != shipClass.hull.rend(); ++corner) {
-        hull.emplace_back(corner->x(), -corner->y());
-    }
+    std::transform(shipClass.hull.rbegin(), shipClass.hull.rend(), std::back_inserter(hull),
+                   [](const Vec2& port) { return Vec2(port.x(), -port.y()); });
     Silhouette ship;
     ship.polygon(hull);
     for (const std::vector<Vec2>& piece : shipClass.pairs) {
