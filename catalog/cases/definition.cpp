@@ -38,7 +38,8 @@ std::map<Check, std::string> readWaivers(const JsonValue& definition) {
 std::vector<std::string> definitionFiles(const Project& project, const Kind& kind) {
     std::vector<std::string> paths = project.list(kind.folder);
     std::erase_if(paths, [&](const std::string& path) { return kindOfFile(path) != &kind; });
-    std::ranges::stable_partition(paths, [&](const std::string& path) { return path.ends_with(kind.suffix); });
+    std::stable_partition(paths.begin(), paths.end(),
+                          [&](const std::string& path) { return path.ends_with(kind.suffix); });
     return paths;
 }
 
