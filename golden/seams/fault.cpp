@@ -17,11 +17,12 @@ float sizeOf(const FaultySite& faulty) { return magnitude(faulty.step); }
 
 const FaultySite& worstSite(const Fault& fault) { return *std::ranges::max_element(fault.sites, {}, sizeOf); }
 
-// Whether the step is much the same wherever there is one, as that of a gradient is.
+// Whether the step is much the same all along the edge at its worst time, as that of a gradient is.
 bool isEven(const Fault& fault) {
-    const Levels worst = worstSite(fault).step;
-    return std::ranges::all_of(
-        fault.sites, [&](const FaultySite& other) { return magnitude(other.step - worst) < 0.25F * magnitude(worst); });
+    const FaultySite& worst = worstSite(fault);
+    return std::ranges::all_of(fault.sites, [&](const FaultySite& other) {
+        return other.site.point.t != worst.site.point.t || magnitude(other.step - worst.step) < 0.25F * sizeOf(worst);
+    });
 }
 
 std::string extentText(const Fault& fault, Axis axis) {
@@ -66,6 +67,7 @@ std::string_view likelyCauseInTime(const Fault& fault) {
         return "a bounce or a linear cross-fade; ease it, or move on a circle with sin and cos of 2 pi u_time";
     case Cause::missingEdge:
     case Cause::offBeat: return "a blink or a step that does not repeat a whole number of times in the loop";
+    case Cause::texture: return "a drift that never returns, under a blink or a flicker";
     case Cause::gradient: return "a fade that never returns, under a blink or a flash";
     default: break;
     }
@@ -81,10 +83,12 @@ std::string_view likelyCauseInSpace(const Fault& fault) {
                "before the edge, or use whole periods";
     case Cause::missingEdge: return "an odd or fractional count of checks or stripes, so that the first and last merge";
     case Cause::offBeat: return "a count of cells that is not whole, or a cell on the border whose id is not wrapped";
+    case Cause::texture: return "noise or a wave under the pattern that does not itself wrap";
     case Cause::gradient: return "a gradient under the pattern; make it rise and fall, as a cosine does";
     default: break;
     }
-    if (fault.extent < 0.25) return "a shape that the border cuts; wrap its distance, or draw it on both sides";
+    if (fault.extent < 0.25)
+        return "a shape that the border cuts; wrap its distance, draw it on both sides, or give it whole periods";
     if (fault.repeats) return "fract() or mod() around something that does not itself wrap";
     if (isEven(fault)) return "a gradient, or a frequency that is not a whole number of periods";
     return "noise or cells whose lattice is not wrapped, or a scale, frequency or rotation that does not give whole "

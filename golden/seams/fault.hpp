@@ -16,6 +16,8 @@ enum class Cause {
     noTwin,
     /// The inner edges undo each other, and only the border undoes a gradient.
     gradient,
+    /// A texture goes on under the inner edges, and not under the border.
+    texture,
     /// The border comes at the wrong place in a regular pattern.
     offBeat,
     /// A regular pattern has an edge everywhere but on the border.

@@ -48,6 +48,7 @@ public:
     std::optional<Fault> verdict(bool isAsDrawn) const {
         if (twins_.empty()) return fault(Cause::noTwin, jumping_);
         if (resetsGradient(jumping_) || (!isAsDrawn && slopeRunsOut(jumping_))) return fault(Cause::gradient, jumping_);
+        if (!isAsDrawn && cutsTexture(boundary_, border_, twins_)) return fault(Cause::texture, jumping_);
         if (isAsDrawn && sizeRatio(border_, twins_) < 3 && rhythmsMeetOnBorder(jumping_)) return std::nullopt;
         if (isLargerThanTwins(border_, twins_)) return fault(Cause::largerThanTwins, jumping_);
         if (isBiased(boundary_, border_, twins_)) return fault(Cause::biased, jumping_);

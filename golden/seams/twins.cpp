@@ -1,6 +1,7 @@
 #include "golden/seams/twins.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <limits>
@@ -97,6 +98,23 @@ float bias(const Boundary& boundary, const Crossing& line, int patches) {
     return total / static_cast<float>(line.count());
 }
 
+// How often the two sides of a line change the same way from one site to the next. Nothing for a line along which
+// they are mostly flat.
+std::optional<float> agreement(const Crossing& line) {
+    constexpr float flatLevels = 1.0F / 256;
+    std::size_t changing = 0;
+    std::size_t agreeing = 0;
+    for (std::size_t site = 1; site < line.count(); ++site) {
+        const Levels before = line.before[site] - line.before[site - 1];
+        const Levels after = line.after[site] - line.after[site - 1];
+        if (std::min(magnitude(before), magnitude(after)) < flatLevels) continue;
+        ++changing;
+        agreeing += dot(before, after) > 0;
+    }
+    if (!isShare(changing, line.count(), 0.25)) return std::nullopt;
+    return static_cast<float>(agreeing) / static_cast<float>(changing);
+}
+
 struct ColourPair {
     Levels before{};
     Levels after{};
@@ -191,25 +209,31 @@ std::vector<Crossing> pixelSteps(const Boundary& boundary) {
 bool isGrain(const Boundary& boundary) {
     const Boundary some = boundary.thinned(2048);
     const Crossing border = some.acrossBorder();
-    const Crossing beside = some.shifted(2.0 / some.size()).acrossBorder();
+    // Ordered grain may come back to itself at one of the two distances.
+    const Crossing beside = some.shifted(1.0 / some.size()).acrossBorder();
+    const Crossing further = some.shifted(2.0 / some.size()).acrossBorder();
     const double pixel = pixelAlongAxis(some);
     const Crossing around = some.acrossLine(innerPlace(0), pixel);
     const std::vector<Levels> middle = some.at(innerPlace(0));
     const float peak = border.peakMagnitude();
     float size = 0;
-    float changeAlong = 0;
+    float changeBeside = 0;
+    float changeFurther = 0;
     float roughness = 0;
     for (std::size_t site = 0; site < some.count(); ++site) {
         size += border.magnitude(site);
-        changeAlong += magnitude(beside.step(site) - border.step(site));
+        changeBeside += magnitude(beside.step(site) - border.step(site));
+        changeFurther += magnitude(further.step(site) - border.step(site));
         roughness += std::min(peak, magnitude(around.before[site] + around.after[site] - middle[site] * 2));
     }
     // For independent pixels these are about 1.4 and 1.7 times the size.
-    if (changeAlong <= 0.8F * size || roughness <= 0.8F * size) return false;
-    // Thin lines and fast specks are as rough, but only grain changes within a hair of where its pixels meet.
+    if (std::max(changeBeside, changeFurther) <= 0.8F * size || roughness <= 0.7F * size) return false;
+    // Thin lines and fast specks are as rough. Grain is everywhere, or changes within a hair of where its pixels meet.
+    const float mean = border.meanMagnitude();
+    const Boundary differing = some.where([&](std::size_t site) { return border.magnitude(site) > mean / 4; });
     const float drawn =
         std::max(some.acrossLine(0, wideHair).meanMagnitude(), some.acrossLine(1, wideHair).meanMagnitude());
-    return drawn > 0.15F * border.meanMagnitude();
+    return isShare(differing.count(), some.count(), 0.7) || drawn > 0.15F * mean;
 }
 
 float sizeRatio(const Crossing& border, const std::vector<Crossing>& twins) {
@@ -228,13 +252,25 @@ bool isBiased(const Boundary& boundary, const Crossing& border, const std::vecto
     });
 }
 
+bool cutsTexture(const Boundary& boundary, const Crossing& border, const std::vector<Crossing>& twins) {
+    const auto carriesTexture = [](const Crossing& twin) { return agreement(twin).value_or(0) > 0.92F; };
+    return twins.size() >= 4 && agreement(border).value_or(1) < 0.75F && std::ranges::all_of(twins, carriesTexture) &&
+           std::ranges::all_of(std::array{1, 2, 3},
+                               [&](int line) { return carriesTexture(boundary.acrossLine(line, twinHair)); });
+}
+
 std::vector<bool> unlikeTwins(const Crossing& border, const std::vector<Crossing>& twins, Likeness likeness) {
     MeetingColours colours(twins, likeness);
     const float peak = border.peakMagnitude();
     const float own = twins.size() > 1 ? colours.ownNovelty() : 0;
     // Twins that are all exactly alike allow the border nothing; one or two say little about how much they vary.
     const float forFewTwins = twins.size() < 3 ? 0.75F * peak / static_cast<float>(twins.size()) : 0;
-    const float allowed = visibleLevels + 3 * own + std::min(3 * own, peak / 8) + forFewTwins;
+    // The edges of a faint pattern meet those of a strong one on the border, and perhaps nowhere else.
+    float faint = 0;
+    for (const float twinPeak : measured(twins, std::mem_fn(&Crossing::peakMagnitude))) {
+        if (twinPeak < peak / 4) faint = std::max(faint, twinPeak);
+    }
+    const float allowed = visibleLevels + 3 * own + std::min(3 * own, peak / 8) + forFewTwins + faint;
     std::vector<bool> unlike(border.count());
     for (std::size_t site = 0; site < border.count(); ++site) {
         unlike[site] = colours.novelty({border.before[site], border.after[site], twins.size()}, allowed) > allowed;

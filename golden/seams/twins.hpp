@@ -27,6 +27,9 @@ bool isLargerThanTwins(const Crossing& border, const std::vector<Crossing>& twin
 /// Compares signed means, in which checks and grain cancel and a gradient or a drift under them does not.
 bool isBiased(const Boundary& boundary, const Crossing& border, const std::vector<Crossing>& twins);
 
+/// Whether a texture goes on under every twin and under the shader's own edges past the tile, and not under the border.
+bool cutsTexture(const Boundary& boundary, const Crossing& border, const std::vector<Crossing>& twins);
+
 /// What two steps must share to be alike, whichever way round they are.
 enum class Likeness {
     /// The difference between their colours, which a texture on top leaves as it is.

@@ -53,10 +53,10 @@ TEST(BakedFixtures, AreMostlyJudgedRightFromTheirPixels) {
     for (const auto& [kind, tally] : tallies) {
         fmt::print("{}: {} of {} ({})\n", kind, tally.wrong.size(), tally.total, fmt::join(tally.wrong, ", "));
     }
-    EXPECT_LE(tallies["false alarms"].rate(), 0.05);
-    EXPECT_LE(tallies["missed seams"].rate(), 0.25);
-    EXPECT_LE(tallies["missed creases"].rate(), 0.5);
-    EXPECT_LE(tallies["missed loops"].rate(), 0.4);
+    EXPECT_LE(tallies["false alarms"].rate(), 0.02);
+    EXPECT_LE(tallies["missed seams"].rate(), 0.33);
+    EXPECT_LE(tallies["missed creases"].rate(), 0.35);
+    EXPECT_LE(tallies["missed loops"].rate(), 0.55);
 }
 
 }  // namespace

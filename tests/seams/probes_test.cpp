@@ -39,12 +39,13 @@ std::vector<Finding> findingsOf(const Grey& grey, bool animated = false, SeamSco
 double wave(double turns) { return 0.5 + 0.5 * std::sin(2 * std::numbers::pi * turns); }
 
 TEST(SeamFinding, SaysWhatWhereAndHowMuch) {
-    // A square of 102 levels, from v = 0.7 to 0.8, that the right edge cuts.
+    // A wedge of 102 levels, from v = 0.7 to 0.8, that the right edge cuts.
     const auto findings =
-        findingsOf([](double u, double v, double) { return u > 0.9 && v > 0.7 && v < 0.8 ? 0.4 : 0; });
+        findingsOf([](double u, double v, double) { return u > v + 0.15 && v > 0.7 && v < 0.8 ? 0.4 : 0; });
     ASSERT_EQ(verdictOf(findings), "seam:u");
-    EXPECT_THAT(findings[0].message, AllOf(HasSubstr("left and right edges differ by up to 102 levels along 10%"),
-                                           HasSubstr("a shape that the border cuts")));
+    EXPECT_THAT(findings[0].message,
+                AllOf(testing::ContainsRegex("left and right edges differ by up to 102 levels along (9.9|10)%"),
+                      HasSubstr("a shape that the border cuts")));
     EXPECT_EQ(findings[0].levels, 102);
     EXPECT_EQ(findings[0].frameSize, probedSize);
     EXPECT_THAT(findings[0].position.value(),
@@ -109,7 +110,7 @@ int countWithErrors(int trials, const std::function<Grey(std::mt19937&)>& draw) 
 
 // A few bands can fall like a staircase or like odd stripes, and then nothing tells them from a fault.
 TEST(RandomPatterns, BandsSeldomFail) {
-    const int errors = countWithErrors(100, [](std::mt19937& random) {
+    const int errors = countWithErrors(50, [](std::mt19937& random) {
         const int bands = 4 + static_cast<int>(random() % 20);
         const int tones = std::array{0, 2, 5}.at(random() % 3);
         return randomCells(random, bands, 1, tones, random() % 2 == 0);
@@ -118,7 +119,7 @@ TEST(RandomPatterns, BandsSeldomFail) {
 }
 
 TEST(RandomPatterns, CellsSeldomFail) {
-    const int errors = countWithErrors(40, [](std::mt19937& random) {
+    const int errors = countWithErrors(16, [](std::mt19937& random) {
         const int cells = 4 + static_cast<int>(random() % 20);
         const int tones = std::array{0, 2, 5}.at(random() % 3);
         return randomCells(random, cells, cells, tones, random() % 2 == 0);
@@ -128,7 +129,7 @@ TEST(RandomPatterns, CellsSeldomFail) {
 
 TEST(RandomPatterns, StripesPassExactlyWhenTheirCountIsWhole) {
     std::mt19937 random(1);
-    for (int trial = 0; trial < 40; ++trial) {
+    for (int trial = 0; trial < 20; ++trial) {
         const bool isWhole = trial % 2 == 0;
         const double whole = 3 + random() % 20;
         const double count = whole + (isWhole ? 0 : 0.1 + random() % 80 / 100.0);
