@@ -82,6 +82,7 @@ export async function startViewer(folder, args = [], env = {}) {
   }
   const stop = async () => {
     child.kill("SIGINT");
+    setTimeout(() => child.kill("SIGKILL"), patienceMilliseconds).unref();
     return (await exited)[0];
   };
   return { ...JSON.parse(printed), stop };
