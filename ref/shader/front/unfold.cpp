@@ -104,9 +104,10 @@ private:
             if (mustBeConstant_[i]) addTwinOf(i);
         }
         const std::vector<Declaration>& declarations = outline_.declarations();
-        for (auto declaration = declarations.rbegin(); declaration != declarations.rend(); ++declaration) {
-            if (!isTwinned(*declaration)) continue;
-            for (std::size_t i = declaration->whole.begin; i < declaration->whole.end; ++i) addTwinOf(i);
+        for (std::size_t index = declarations.size(); index-- > 0;) {
+            const Declaration& declaration = declarations[index];
+            if (!isTwinned(declaration)) continue;
+            for (std::size_t i = declaration.whole.begin; i < declaration.whole.end; ++i) addTwinOf(i);
         }
     }
 

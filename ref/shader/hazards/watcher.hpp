@@ -2,7 +2,6 @@
 // again with other values in its place.
 #pragma once
 
-#include <compare>
 #include <string>
 #include <vector>
 
@@ -16,7 +15,8 @@ struct Site {
     int line = 0;
     HazardKind kind = HazardKind::notFinite;
 
-    auto operator<=>(const Site&) const = default;
+    bool operator==(const Site&) const = default;
+    bool operator<(const Site& other) const { return line != other.line ? line < other.line : kind < other.kind; }
 };
 
 /// The first open result of a site in a run.

@@ -175,8 +175,8 @@ const Forms& loops() {
         // Octaves, a cell's neighbours, and a ray march.
         "for (float k# = 1.; k# < 9.; k# *= 2.) {\n`fk#`vec2 c# = floor('2 * k#);\n`cc#`@f += $C / k#;\n$L}",
         "for (int n# = 0; n# < 9; n#++) {\nvec2 c# = 'c + vec2(n# % 3 - 1, n# / 3 - 1);\n`cc#`@f = min('f, length(vec2($C, $C) - fract('2)));\n$L}",
-        "{ float t# = 0.; for (int n# = 0; n# < 12; n#++) {\n`ft#`vec3 p# = vec3((v_uv - 0.5) * t#, t# - 2.);\n`3p#`float d# = length(p#) - 0.8 + 0.1 * sin($f);\n"
-        "`fd#`if (d# < 0.02 || t# > 4.) break;\nt# += d#;\n$L} note(t#); }"};
+        ("{ float t# = 0.; for (int n# = 0; n# < 12; n#++) {\n`ft#`vec3 p# = vec3((v_uv - 0.5) * t#, t# - 2.);\n`3p#`float d# = length(p#) - 0.8 + 0.1 * sin($f);\n"
+         "`fd#`if (d# < 0.02 || t# > 4.) break;\nt# += d#;\n$L} note(t#); }")};
     return forms;
 }
 
