@@ -22,10 +22,6 @@ endfunction()
 # Sets `variable` to the C++ sources under `folder`.
 function(kiln_sources variable folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
-  if(NOT sources)
-    file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/empty.cpp CONTENT "")
-    set(sources ${CMAKE_BINARY_DIR}/empty.cpp)
-  endif()
   set(${variable} ${sources} PARENT_SCOPE)
   # Highway includes a kernel file once per vector target, so it cannot share a translation unit.
   list(FILTER sources INCLUDE REGEX "_kernels\\.cpp$")

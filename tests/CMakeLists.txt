@@ -21,36 +21,22 @@ endfunction()
 
 kiln_tests(base kiln_base)
 kiln_tests(math kiln_math)
-
 kiln_tests(image kiln_image)
-
 kiln_tests(shader kiln_shader)
-
 kiln_tests(raster kiln_raster PkgConfig::cairo)
-
 kiln_tests(bake kiln_bake)
-
 kiln_tests(background kiln_background)
-
 kiln_tests(stamps kiln_stamps)
-
 kiln_tests(zones kiln_zones)
-
 kiln_tests(map kiln_map)
-
 kiln_tests(cinematic kiln_cinematic)
-
 kiln_tests(gl kiln_gl kiln_catalog kiln_golden)
-
 kiln_tests(catalog kiln_catalog kiln_golden)
 # The system's own, since that is where python3-jsonschema installs.
 find_program(BITKILN_SCHEMA_PYTHON python3 HINTS /usr/bin REQUIRED)
 target_compile_definitions(test_catalog PRIVATE BITKILN_SCHEMA_PYTHON="${BITKILN_SCHEMA_PYTHON}")
-
 kiln_tests(golden kiln_golden)
-
 kiln_tests(seams kiln_golden kiln_catalog)
-
 kiln_tests(cli kiln_bake nlohmann_json::nlohmann_json ZLIB::ZLIB)
 add_dependencies(test_cli bitkiln)
 

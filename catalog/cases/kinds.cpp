@@ -9,15 +9,10 @@ namespace kiln {
 std::span<const Kind> kinds() {
     static constexpr auto all = std::to_array<Kind>({
         {"background", "catalog/backgrounds", ".background.json", readBackgroundCase, "id", "v2-catalog.json"},
-
         {"stamp", "catalog/stamps", ".stamp.json", readStampCase},
-
         {"backdrop", "catalog/backdrops", ".backdrop.json", readBackdropCase, "biomeId"},
-
         {"zones", "catalog/levels", ".level.json", readZonesCase},
-
         {"map", "catalog/maps", ".map.json", readMapCase},
-
         {"reveal", "catalog/reveals", ".reveal.json", readRevealCase},
     });
     return all;
