@@ -1,4 +1,7 @@
-"""Usage: schema_verdicts.py SCHEMA DOCUMENTS. Prints a line for each line of JSON: empty, or why the schema refuses it."""
+"""Usage: schema_verdicts.py SCHEMA DOCUMENTS
+
+Prints a line for each line of JSON: empty, or why the schema refuses it.
+"""
 import json
 import pathlib
 import sys
