@@ -256,12 +256,13 @@ private:
 
     Flow block(const ir::Statement& statement, NodeId running) {
         Flow flow = run(statement.body, running);
-        const auto own =
-            std::ranges::stable_partition(flow.exits, [&](const Exit& exit) { return exit.label != statement.label; });
+        const auto firstOwn = std::stable_partition(flow.exits.begin(), flow.exits.end(),
+                                                    [&](const Exit& exit) { return exit.label != statement.label; });
+        const std::span own(firstOwn, flow.exits.end());
         if (own.empty()) return flow;
-        gather({own.begin(), own.end()}, flow.onward != 0);
+        gather(own, flow.onward != 0);
         for (const Exit& exit : own) flow.onward = either(flow.onward, exit.mask);
-        flow.exits.erase(own.begin(), own.end());
+        flow.exits.erase(firstOwn, flow.exits.end());
         if (flow.exits.empty()) flow.onward = always_;
         return flow;
     }
