@@ -6,6 +6,7 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <locale>
 #include <memory>
 #include <system_error>
 #include <utility>
@@ -34,6 +35,12 @@ std::string readFile(const std::filesystem::path& path, std::size_t maxBytes) {
     }
     if (std::ferror(stream.get()) != 0) throw unreadable();
     return bytes;
+}
+
+std::string extensionOf(const std::filesystem::path& path) {
+    std::string extension = path.extension().string();
+    for (char& letter : extension) letter = std::tolower(letter, std::locale::classic());
+    return extension;
 }
 
 AtomicFile::AtomicFile(std::filesystem::path path) : path_(std::move(path)) {

@@ -12,6 +12,9 @@ namespace kiln {
 /// The bytes of a file. Throws InputError when it cannot be read or is longer than `maxBytes`.
 std::string readFile(const std::filesystem::path& path, std::size_t maxBytes);
 
+/// A path's extension with its dot, in lower case: `.png` for `Tile.PNG`.
+std::string extensionOf(const std::filesystem::path& path);
+
 /// A file that appears under its name only on `commit`. Missing folders are made. Failures throw EnvironmentError.
 class AtomicFile {
 public:

@@ -40,6 +40,11 @@ TEST(Files, AFailedReadIsBadInputAndAFailedWriteIsTheEnvironments) {
     EXPECT_THROW(writeFile(dir.write("file", "") / "below", ""), EnvironmentError);
 }
 
+TEST(Files, AnExtensionIsTheSameInEitherCase) {
+    EXPECT_EQ(extensionOf("Art/Tile.v2.Png"), ".png");
+    EXPECT_EQ(extensionOf("Art.d/Tile"), "");
+}
+
 TEST(Text, SuggestsOnlyNamesThatAreNear) {
     const std::vector<std::string> names{"aurora", "nebula", "nebulae"};
     EXPECT_THAT(nearestNames("nebla", names), ElementsAre("nebula", "nebulae"));

@@ -5,6 +5,7 @@
 
 #include "catalog/cases/manifest.hpp"
 #include "golden/check/check.hpp"
+#include "ref/base/files.hpp"
 #include "ref/base/limits.hpp"
 #include "ref/base/text.hpp"
 #include "ref/image/png.hpp"
@@ -15,7 +16,7 @@
 namespace kiln::cli {
 namespace {
 
-bool namesPng(const std::filesystem::path& file) { return file.extension() == ".png" || file.extension() == ".PNG"; }
+bool namesPng(const std::filesystem::path& file) { return extensionOf(file) == ".png"; }
 
 class InspectCommand final : public Command {
 public:

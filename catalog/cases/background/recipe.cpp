@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "ref/bake/pixel_hash.hpp"
+#include "ref/base/files.hpp"
 #include "ref/base/limits.hpp"
 #include "ref/image/png.hpp"
 
@@ -90,7 +91,7 @@ private:
     Parameter readParameter(const std::string& name, const JsonValue& value, const Location& layer) {
         Parameter parameter{.name = name, .scalars = scalarsOf(value).value_or(std::vector<double>{}), .where = layer};
         parameter.where.field += ".params." + name;
-        if (value.isText() && (value.text().ends_with(".png") || value.text().ends_with(".PNG"))) {
+        if (value.isText() && extensionOf(value.text()) == ".png") {
             parameter.image = readTexture(value);
         }
         return parameter;

@@ -5,14 +5,15 @@
 
 #include "catalog/cases/background/background_case.hpp"
 #include "ref/bake/pixel_hash.hpp"
+#include "ref/base/files.hpp"
 #include "ref/image/png.hpp"
 
 namespace kiln {
 
 bool namesShaderFile(const std::string& argument) {
     constexpr std::array usual{".frag", ".glsl", ".fs", ".fsh"};
-    constexpr std::array others{".json", ".png", ".PNG", ".tmj", ".tsj"};
-    const std::string extension = std::filesystem::path(argument).extension().string();
+    constexpr std::array others{".json", ".png", ".tmj", ".tsj"};
+    const std::string extension = extensionOf(argument);
     std::error_code ignored;
     const std::filesystem::file_status status = std::filesystem::status(argument, ignored);
     const bool isFile = std::filesystem::exists(status) && !std::filesystem::is_directory(status);
