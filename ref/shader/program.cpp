@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cassert>
-#include <mutex>
 #include <optional>
 
+#include "ref/base/lazy.hpp"
 #include "ref/base/parallel.hpp"
 #include "ref/shader/oracle/rectangle.hpp"
 #include "ref/shader/passes/place.hpp"
@@ -13,24 +13,6 @@
 #include "ref/shader/tape/schedule.hpp"
 
 namespace kiln {
-namespace {
-
-/// A value that is made by the first thread to need it.
-template <class T>
-class Lazy {
-public:
-    template <class Make>
-    const T& get(Make make) const {
-        std::call_once(once_, [&] { value_ = make(); });
-        return value_;
-    }
-
-private:
-    mutable std::once_flag once_;
-    mutable T value_{};
-};
-
-}  // namespace
 
 /// Each way of running has its own tape. Where there is none, the oracle runs.
 struct Program::Compiled {

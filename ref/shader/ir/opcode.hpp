@@ -29,6 +29,7 @@ template <class... Parameters>
 inline constexpr int arityOf<void(Parameters...)> = sizeof...(Parameters);
 
 inline constexpr std::array opcodeTable{
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the parameters bring their own.
 #define KILN_OPCODE(name, cost, parameters, expression) OpcodeInfo{#name, cost, arityOf<void parameters>},
 #include "ref/shader/ir/opcodes.inc"
 #undef KILN_OPCODE

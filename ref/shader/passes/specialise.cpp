@@ -126,11 +126,12 @@ private:
 
     /// Brings exits back together, with the present variables too if `withPresent`.
     void gather(std::span<Exit> exits, bool withPresent) {
-        for (auto exit = exits.rbegin(); exit != exits.rend(); ++exit) {
+        for (std::size_t index = exits.size(); index-- > 0;) {
+            Exit& exit = exits[index];
             if (std::exchange(withPresent, true)) {
-                merge(exit->mask, exit->variables);
+                merge(exit.mask, exit.variables);
             } else {
-                variables_ = std::move(exit->variables);
+                variables_ = std::move(exit.variables);
             }
         }
     }
