@@ -15,8 +15,8 @@ function(kiln_tests folder)
   # The time of a test is spent in the libraries; its own code only has to compile quickly.
   target_compile_options(test_${folder} PRIVATE -O0)
   target_link_libraries(test_${folder} PRIVATE test_support ${ARGN})
-  gtest_discover_tests(test_${folder} TEST_PREFIX ${folder}/ DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+  gtest_discover_tests(test_${folder} TEST_PREFIX ${folder}/ NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+    DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
 kiln_tests(base kiln_base)
