@@ -50,15 +50,14 @@ std::string stampCacheKey(const StampFamily& family, int index, const StampStyle
 }
 
 std::shared_ptr<const Image> StampCache::getStampCanvas(const StampFamily& family, int index, const StampStyle& style) {
-    std::shared_ptr<Entry> entry;
+    std::shared_ptr<Lazy<Image>> entry;
     {
         const std::lock_guard lock(mutex_);
-        std::shared_ptr<Entry>& slot = entries_[stampCacheKey(family, index, style)];
-        if (!slot) slot = std::make_shared<Entry>();
+        std::shared_ptr<Lazy<Image>>& slot = entries_[stampCacheKey(family, index, style)];
+        if (!slot) slot = std::make_shared<Lazy<Image>>();
         entry = slot;
     }
-    std::call_once(entry->baked, [&] { entry->image = bakeVariant(family, index, style); });
-    return {entry, &entry->image};
+    return {entry, &entry->get([&] { return bakeVariant(family, index, style); })};
 }
 
 void StampCache::dispose() {

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 
+#include "ref/base/lazy.hpp"
 #include "ref/stamps/family.hpp"
 
 namespace kiln {
@@ -46,13 +47,8 @@ public:
     std::size_t size() const;
 
 private:
-    struct Entry {
-        std::once_flag baked;
-        Image image;
-    };
-
     mutable std::mutex mutex_;
-    std::map<std::string, std::shared_ptr<Entry>> entries_;
+    std::map<std::string, std::shared_ptr<Lazy<Image>>> entries_;
 };
 
 }  // namespace kiln
