@@ -60,7 +60,8 @@ KILN_LANES Words divideUnsigned(Words a, Words b) {
     const Mask byZero = b == 0U;
     b = choose(byZero, Words(1U), b);
     // Below 2^23, a rounded quotient cannot reach the next whole number.
-    if (!anyOf(!lessUnsigned(a | b, 1U << 23))) return truncateInRange(signedToFloat(a) / signedToFloat(b)) | wordsOf(byZero);
+    if (!anyOf(!lessUnsigned(a | b, 1U << 23)))
+        return truncateInRange(signedToFloat(a) / signedToFloat(b)) | wordsOf(byZero);
     // The reciprocal errs low, so each estimate leaves a remainder that is not negative. The first is short by
     // 2^-20 of the quotient, and the second by at most one.
     const Floats reciprocal = (1.0F - 0x1p-21F) / unsignedToFloat(b);
