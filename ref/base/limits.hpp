@@ -70,6 +70,15 @@ inline constexpr int mapSide = 4096;
 inline constexpr int mapTileSide = 1024;
 /// Cells in all the terrain layers of a map.
 inline constexpr std::int64_t mapCells = std::int64_t{1} << 26;
+/// Pixels in all of a map's tile textures.
+inline constexpr std::int64_t mapTexturePixels = std::int64_t{1} << 27;
 inline constexpr std::size_t mapColonists = 1024;
+inline constexpr std::size_t mapZones = 4096;
+inline constexpr std::size_t mapActions = 16384;
+
+/// In a bundle, or in the HUD.
+inline constexpr std::size_t revealItems = 32;
+/// Any text that a map or a reveal draws.
+inline constexpr std::size_t labelBytes = 256;
 
 }  // namespace kiln::limits

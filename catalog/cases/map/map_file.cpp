@@ -13,8 +13,6 @@ namespace kiln::tilemap {
 namespace {
 
 constexpr NumberRange zoomRange{smallestZoom, largestZoom};
-constexpr std::size_t mostMapZones = 4096;
-constexpr std::size_t mostMapActions = 16384;
 
 Tile readTile(const JsonValue& json, const MapGrid& grid) {
     const Tile tile{json.at("x").integer(), json.at("y").integer()};
@@ -135,7 +133,7 @@ MapAction readMapAction(const JsonValue& json, double time, const MapScript& scr
 std::vector<MapAction> readMapActions(const JsonValue& map, const MapScript& script, const TerrainSource& terrain) {
     std::vector<MapAction> actions;
     ObjectManager rehearsal = script.objects;
-    for (const JsonValue& json : optionalItems(map, "script", mostMapActions)) {
+    for (const JsonValue& json : optionalItems(map, "script", limits::mapActions)) {
         const double time = readEntryTime(json, actions.empty() ? 0 : actions.back().time, script.fps);
         actions.push_back(readMapAction(json, time, script, terrain));
         try {
@@ -160,7 +158,7 @@ MapScript readMapScript(const JsonValue& json, TerrainSource& terrain) {
         const Tile tile = readTile(object, grid);
         script.objects.place(tile, readMapObject(object));
     }
-    for (const JsonValue& zone : optionalItems(json, "zones", mostMapZones)) {
+    for (const JsonValue& zone : optionalItems(json, "zones", limits::mapZones)) {
         checkNewId(zone, script.zones);
         script.zones.push_back(readMapZone(zone, grid));
     }

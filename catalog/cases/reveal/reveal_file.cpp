@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include "ref/base/limits.hpp"
 
 namespace kiln {
 namespace {
@@ -13,8 +14,6 @@ using cinematic::RevealInput;
 using cinematic::RewardCard;
 using cinematic::RewardConstants;
 using cinematic::RewardType;
-
-constexpr std::size_t mostBadges = 32;
 
 struct NamedConstant {
     std::string_view name;
@@ -66,7 +65,7 @@ std::vector<RewardCard> readCards(const JsonValue& owner, std::size_t most) {
         RewardCard card{.badge = readBadge(json),
                         .type = readEnumOr(json, "type", cinematic::rewardTypeNames, RewardType::upgrade)};
         if (const auto text = json.find("text")) card.text = readLabel(*text);
-        if (card.type == RewardType::bundle) card.items = readBadges(json.at("items").items(1, mostBadges));
+        if (card.type == RewardType::bundle) card.items = readBadges(json.at("items").items(1, limits::revealItems));
         cards.push_back(std::move(card));
     }
     return cards;
@@ -82,7 +81,7 @@ RevealInput readRevealInput(const JsonValue& json, Action action, double time) {
         break;
     case Action::upgradeShow:
     case Action::mergeShow:
-        input.cards = readCards(json, action == Action::mergeShow ? 1 : mostBadges);
+        input.cards = readCards(json, action == Action::mergeShow ? 1 : limits::revealItems);
         input.family = readLabel(json.at("family"));
         break;
     case Action::reroll: input.cards = readCards(json, cinematic::mostCards); break;
@@ -96,7 +95,8 @@ RevealInput readRevealInput(const JsonValue& json, Action action, double time) {
 }  // namespace
 
 cinematic::RevealScript readRevealScript(const JsonValue& json) {
-    cinematic::RevealScript script{.fps = readFps(json), .hud = readBadges(optionalItems(json, "hud", mostBadges))};
+    cinematic::RevealScript script{.fps = readFps(json),
+                                   .hud = readBadges(optionalItems(json, "hud", limits::revealItems))};
     if (const auto constants = json.find("constants")) script.constants = readRewardConstants(*constants);
 
     const auto entryPoints = std::span(cinematic::actionNames).first(3);

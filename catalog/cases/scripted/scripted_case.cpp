@@ -42,9 +42,9 @@ std::vector<JsonValue> optionalItems(const JsonValue& object, std::string_view k
 }
 
 std::string readLabel(const JsonValue& json) {
-    constexpr std::size_t mostBytes = 256;
     std::string text = json.text();
-    if (text.size() > mostBytes) json.fail(fmt::format("has {} bytes, past the limit of {}", text.size(), mostBytes));
+    if (text.size() > limits::labelBytes)
+        json.fail(fmt::format("has {} bytes, past the limit of {}", text.size(), limits::labelBytes));
     return text;
 }
 

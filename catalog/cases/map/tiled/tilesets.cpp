@@ -23,7 +23,6 @@ constexpr TileId flippedDiagonally = 1U << 29;
 constexpr TileId idWithoutFlags = (1U << 28) - 1;
 
 constexpr NumberRange imageLength{0, limits::imageSide};
-constexpr std::int64_t mostTexturePixels = std::int64_t{1} << 27;
 
 /// Tiled swaps the axes first, and mirrors after that.
 Image flippedTile(ConstImageView tile, TileId flags) {
@@ -132,8 +131,8 @@ bool Tilesets::use(TileId id) {
     const std::optional<ConstImageView> tile = findTile(tileset, static_cast<int>((id & idWithoutFlags) - firstId));
     if (!tile) return false;
     texturePixels_ += std::int64_t{tile->width} * tile->height;
-    if (texturePixels_ > mostTexturePixels) {
-        tileset.json.fail(fmt::format("the tiles in use are past the limit of {} pixels", mostTexturePixels));
+    if (texturePixels_ > limits::mapTexturePixels) {
+        tileset.json.fail(fmt::format("the tiles in use are past the limit of {} pixels", limits::mapTexturePixels));
     }
 
     TilePiece piece{flippedTile(*tile, id)};
