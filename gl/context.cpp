@@ -28,7 +28,11 @@ struct Context {
         return eglBindAPI(api) == EGL_TRUE &&
                eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, handle) == EGL_TRUE;
     }
-    void release() const { eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT); }
+    /// Leaves nothing of EGL on this thread. A thread that ends while the process exits would free it a second time.
+    void release() const {
+        eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        eglReleaseThread();
+    }
 };
 
 /// What the lock guards.
@@ -141,6 +145,7 @@ const Context& context() {
             state.context = openContext(state.deviceIndex);
         } catch (const EnvironmentError& error) {
             state.failure = error.what();
+            if (epoxy_has_egl()) eglReleaseThread();
         }
     }
     if (!state.context) throw EnvironmentError(state.failure);

@@ -30,7 +30,7 @@ kiln_tests(stamps kiln_stamps)
 kiln_tests(zones kiln_zones)
 kiln_tests(map kiln_map)
 kiln_tests(cinematic kiln_cinematic)
-kiln_tests(gl kiln_gl kiln_catalog kiln_golden)
+kiln_tests(gl kiln_gl kiln_catalog kiln_golden PkgConfig::epoxy)
 kiln_tests(catalog kiln_catalog kiln_golden)
 # The system's own, since that is where python3-jsonschema installs.
 find_program(BITKILN_SCHEMA_PYTHON python3 HINTS /usr/bin REQUIRED)

@@ -1,5 +1,7 @@
 #include "gl/pass.hpp"
 
+#include <epoxy/egl.h>
+
 #include <thread>
 
 #include "ref/base/error.hpp"
@@ -92,6 +94,15 @@ TEST_F(GlPass, ThreadsTakeTurnsWithTheContext) {
                 EXPECT_EQ(drawn(pass, 8, 8), Image(8, 8, {level, level, level, level}));
         });
     }
+}
+
+TEST_F(GlPass, AThreadKeepsNoEglStateOnceItLetsGo) {
+    const EGLenum initialApi = EGL_OPENGL_ES_API;
+    {
+        const ContextLock lock;
+        ASSERT_EQ(eglBindAPI(EGL_OPENGL_API), EGL_TRUE);
+    }
+    EXPECT_EQ(eglQueryAPI(), initialApi);
 }
 
 TEST_F(GlPass, WhatTheDeviceCannotDoIsAnErrorThatNamesIt) {
