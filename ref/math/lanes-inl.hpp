@@ -23,7 +23,14 @@ using SignedTag = hn::RebindToSigned<FloatTag>;
 
 inline constexpr int laneCount = static_cast<int>(hn::MaxLanes(FloatTag()));
 
+// Forced into every kernel, code that is instrumented or not optimised takes far too long to compile.
+#if defined(__OPTIMIZE__) && !defined(BITKILN_SANITIZER)
+#define KILN_KERNEL HWY_FLATTEN
 #define KILN_LANES HWY_INLINE HWY_FLATTEN
+#else
+#define KILN_KERNEL
+#define KILN_LANES inline
+#endif
 
 struct Floats {
     hn::Vec<FloatTag> raw;

@@ -53,7 +53,7 @@ struct PatternKernel;
 
 template <int P, int... Leaf>
 struct PatternKernel<P, std::integer_sequence<int, Leaf...>> {
-    HWY_FLATTEN static const Instruction* run(const Instruction* instruction, Machine& machine) {
+    KILN_KERNEL static const Instruction* run(const Instruction* instruction, Machine& machine) {
         const int rows = machine.spaces[instruction->space].rows;
         if constexpr (P == static_cast<int>(ir::Opcode::Select)) {
             // The side that is not taken may have been skipped, and must not make the result vary.
