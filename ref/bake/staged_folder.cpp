@@ -39,17 +39,20 @@ StagedFolder::StagedFolder(const std::filesystem::path& destination) {
     removeAbandonedStaging(parent);
     std::string name = parent / fmt::format("{}XXXXXX", stagingPrefix);
     if (mkdtemp(name.data()) == nullptr) failToWrite(parent, {errno, std::generic_category()});
-    path_ = name;
-    inUse_.emplace(path_, FolderLock::Mode::exclusive);
+    hidden_ = name;
+    inUse_.emplace(hidden_, FolderLock::Mode::exclusive);
+    path_ = hidden_ / "files";
+    std::filesystem::create_directory(path_, error);
+    if (error) failToWrite(parent, error);
 }
 
 StagedFolder::~StagedFolder() {
     std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
+    std::filesystem::remove_all(hidden_, ignored);
 }
 
 void StagedFolder::commit(std::span<const std::filesystem::path> files) const {
-    const FolderLock turn(path_.parent_path(), FolderLock::Mode::exclusive);
+    const FolderLock turn(hidden_.parent_path(), FolderLock::Mode::exclusive);
     std::error_code error;
     for (const std::filesystem::path& file : files) {
         if (std::filesystem::is_directory(file, error)) failToWrite(file, make_error_code(std::errc::is_a_directory));

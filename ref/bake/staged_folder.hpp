@@ -24,6 +24,8 @@ public:
     void commit(std::span<const std::filesystem::path> files) const;
 
 private:
+    /// Locked while it is in use. The files are one level down, so that their folder can be a destination in turn.
+    std::filesystem::path hidden_;
     std::filesystem::path path_;
     std::optional<FolderLock> inUse_;
 };

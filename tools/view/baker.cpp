@@ -44,7 +44,7 @@ BakeStatus Baker::start(const CasePointer& subject, const CaseOptions& caseOptio
     if (status_.state == BakeStatus::State::baking) throw Refusal(HttpStatus::busy, "another bake is still running");
     if (thread_.joinable()) thread_.join();
     status_ = {.number = status_.number + 1, .pixels = pixels};
-    folder_.emplace();
+    folder_.emplace(std::filesystem::temp_directory_path());
     isCancelled_ = false;
     thread_ = std::thread([=, this] { bake(*subject, caseOptions, options); });
     status_.state = BakeStatus::State::baking;

@@ -12,7 +12,7 @@
 
 #include "catalog/cases/definition.hpp"
 #include "ref/bake/bake.hpp"
-#include "tools/view/temporary_folder.hpp"
+#include "ref/bake/staged_folder.hpp"
 
 namespace kiln::view {
 
@@ -52,7 +52,7 @@ private:
 
     mutable std::mutex mutex_;
     BakeStatus status_;
-    std::optional<TemporaryFolder> folder_;
+    std::optional<StagedFolder> folder_;
     std::atomic<bool> isCancelled_ = false;
     std::thread thread_;
 };
