@@ -57,6 +57,8 @@ inline constexpr double pathCoordinate = 1e7;
 inline constexpr double backdropStamps = 100000;
 /// How many times over the stamps of one layer may cover the view.
 inline constexpr double backdropOverdraw = 100;
+/// The side on screen of a backdrop's background tile, which is drawn whole however little of it is in view.
+inline constexpr int backdropTileSide = 8192;
 
 inline constexpr std::int64_t zoneCells = std::int64_t{1} << 28;
 /// Hubs in a level, and spokes.

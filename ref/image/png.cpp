@@ -32,6 +32,11 @@ Image decodePng(std::string_view bytes, const std::string& file) {
     const auto check = [&](int status) {
         if (status == SPNG_OK) return;
         if (status == SPNG_IO_EOF) throw InputError({.file = file}, "is a PNG file that is cut short");
+        if (status == SPNG_ECHUNK_LIMITS) {
+            throw InputError({.file = file},
+                             fmt::format("its text, profiles and other metadata are past the limit of {} bytes",
+                                         limits::pngMetadataBytes));
+        }
         throw InputError({.file = file}, fmt::format("is a damaged PNG file: {}", spng_strerror(status)));
     };
     const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> decoder(spng_ctx_new(0), spng_ctx_free);

@@ -21,6 +21,26 @@ std::string listOf(int count, std::string_view pattern) {
     return "[" + numberedCopies(count, "," + std::string(pattern)).substr(1) + "]";
 }
 
+std::string bigEndian(std::uint32_t value) {
+    std::string bytes;
+    for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(value >> shift);
+    return bytes;
+}
+
+std::string pngChunk(const std::string& type, const std::string& data) {
+    const std::string body = type + data;
+    return bigEndian(data.size()) + body +
+           bigEndian(crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size()));
+}
+
+std::string deflatedZeros(std::size_t count) {
+    const std::vector<Bytef> zeros(count);
+    uLongf size = compressBound(count);
+    std::string packed(size, 0);
+    EXPECT_EQ(compress2(reinterpret_cast<Bytef*>(packed.data()), &size, zeros.data(), count, Z_BEST_SPEED), Z_OK);
+    return packed.substr(0, size);
+}
+
 class PastALimit : public testing::Test, public TemporaryProject {
 protected:
     void expectRefusal(const std::vector<std::string>& arguments, const std::string& figure) const {
@@ -94,20 +114,17 @@ TEST_F(PastALimit, Png) {
     writeHuge("huge.png");
     expectRefusal({"diff", "huge.png", "huge.png"}, "4294967296");
 
-    // The header's width and height are bytes 16 to 23, and its checksum of bytes 12 to 28 follows.
-    const auto expectSideRefused = [&](std::uint32_t side, const std::string& figure) {
-        std::string png = encodePng(Image(1, 1));
-        const auto put = [&](int offset, std::uint32_t value) {
-            for (int byte = 0; byte < 4; ++byte) png[offset + byte] = static_cast<char>(value >> (24 - 8 * byte));
-        };
-        put(16, side);
-        put(20, side);
-        put(29, crc32(0, reinterpret_cast<const Bytef*>(&png[12]), 17));
-        write("a.png", png);
+    // The header chunk is bytes 8 to 32, and its last 5 bytes of data follow the width and height.
+    const std::string sound = encodePng(Image(1, 1));
+    const auto expectPngRefused = [&](std::uint32_t side, const std::string& moreChunks, const std::string& figure) {
+        const std::string header = pngChunk("IHDR", bigEndian(side) + bigEndian(side) + sound.substr(24, 5));
+        write("a.png", sound.substr(0, 8) + header + moreChunks + sound.substr(33));
         expectRefusal({"diff", "a.png", "a.png"}, figure);
     };
-    expectSideRefused(1'000'000, "32768");
-    expectSideRefused(32768, "cut short");
+    expectPngRefused(1'000'000, "", "32768");
+    expectPngRefused(32768, "", "cut short");
+    expectPngRefused(1, pngChunk("zTXt", "Comment" + std::string(2, 0) + deflatedZeros(std::size_t{65} << 20)),
+                     "67108864");
 }
 
 TEST_F(PastALimit, Backgrounds) {
@@ -118,10 +135,12 @@ TEST_F(PastALimit, Backgrounds) {
     const std::string file = "backgrounds/a.background.json";
     expectFileRefused(file, changed(R"("frameCount": 4)", R"("frameCount": 1000000000)"), "128");
     expectFileRefused(file, changed(R"("layers": [)", R"("layers": [)" + numberedCopies(100000, "{{}},")), "64");
+    expectFileRefused(file, sampleBackground(std::string(129, 'a'), "tile_solid"), "128");
     write("catalog/" + file, sound);
     expectRefusal({"bake", "--size", "32769"}, "32768");
     expectRefusal({"bake", "--size", "32768"}, "32768");
     expectRefusal({"bake", "--frames", "129"}, "128");
+    expectRefusal({"bake", "--threads", "1025"}, "1024");
     expectRefusal({"bake", "--size", "2048", "--frames", "128", "--encoder", "stb"}, "stb");
     expectRefusal({"render", "a", "--size", "2048x2048", "--tile", "17", "-o", "out/a.png"}, "32768");
 }
@@ -147,6 +166,14 @@ TEST_F(PastALimit, Backdrops) {
     };
     expectLayerRefused(R"("tileSize": 1)", "100000");
     expectLayerRefused(R"("density": 100, "sizeScale": 6)", "limit is 100;");
+
+    const std::string file = "backdrops/a.backdrop.json";
+    const std::string start =
+        R"({"biomeId": "a", "layers": [{"id": "a", "slot": "mid", "family": "spires", "tint": "#000"}], )";
+    expectFileRefused(file, start + R"("camera": {"frames": 1e9}})", "36000");
+    write("catalog/backgrounds/b.background.json", sampleBackground("b", "tile_solid"));
+    write("catalog/" + file, start + R"("camera": {"width": 16, "height": 16}, "background": "b"})");
+    expectRefusal({"bake", "backdrop/a", "--size", "1024"}, "8192");
 }
 
 TEST_F(PastALimit, Levels) {
@@ -170,16 +197,44 @@ TEST_F(PastALimit, Maps) {
     expectMapRefused(R"("terrain": {"fill": "grass", "width": 1e6, "height": 1e6})", "4096");
     expectMapRefused(meadow + R"("duration": 1e9)", "36000");
     expectMapRefused(meadow + R"("colonists": )" + listOf(2000, "{{}}"), "1024");
+    expectMapRefused(meadow + R"("zones": )" + listOf(5000, "{{}}"), "4096");
+    expectMapRefused(meadow + R"("script": )" + listOf(20000, "{{}}"), "16384");
+}
 
-    const auto expectTiledRefused = [&](int tileSide, int layers, const std::string& figure) {
+TEST_F(PastALimit, TiledMaps) {
+    const auto expectTiledRefused = [&](int side, int tileSide, const std::string& tilesets, const std::string& layers,
+                                        const std::string& figure) {
         write("catalog/maps/a.tmj",
-              fmt::format(R"({{"orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": {0},
-                  "tileheight": {0}, "tilesets": [], "layers": {1}}})",
-                          tileSide, listOf(layers, R"({{"type": "tilelayer", "data": [0]}})")));
-        expectMapRefused(R"("terrain": {"tiled": "a.tmj"})", figure);
+              fmt::format(R"({{"orientation": "orthogonal", "width": {0}, "height": {0}, "tilewidth": {1},
+                  "tileheight": {1}, "tilesets": {2}, "layers": {3}}})",
+                          side, tileSide, tilesets, layers));
+        expectFileRefused("maps/a.map.json", R"({"id": "a", "terrain": {"tiled": "a.tmj"}})", figure);
     };
-    expectTiledRefused(1'000'000, 1, "1024");
-    expectTiledRefused(32, 1000, "64 tile layers");
+    expectTiledRefused(1, 1'000'000, "[]", "[]", "1024");
+    expectTiledRefused(1, 32, "[]", listOf(1000, R"({{"type": "tilelayer", "data": [0]}})"), "64 tile layers");
+
+    write("cells", deflatedZeros(std::size_t{4} * 4096 * 4096));
+    const std::string packedLayer = R"({{"type": "tilelayer", "encoding": "base64", "compression": "zlib", "data": ")" +
+                                    runProgram(path(), {"base64", "--wrap=0", "cells"}).out + "\"}}";
+    expectTiledRefused(4096, 32, "[]", listOf(5, packedLayer), "67108864 tiles");
+
+    write("catalog/maps/a.png", encodePng(Image(2048, 2048)));
+    expectTiledRefused(6, 32, R"([{"firstgid": 1, "tiles": )" + listOf(36, R"({{"id": {1}, "image": "a.png"}})") + "}]",
+                       R"([{"type": "tilelayer", "data": )" + listOf(36, "{0}") + "}]", "134217728");
+}
+
+TEST_F(PastALimit, Reveals) {
+    const auto expectRevealRefused = [&](const std::string& fields, const std::string& figure) {
+        expectFileRefused("reveals/a.reveal.json", R"({"id": "a", "family": "treasure", )" + fields + "}", figure);
+    };
+    const std::string badge = R"({{"name": "n{0}"}})";
+    const std::string hand = R"("cards": [{"name": "a"}], )";
+    expectRevealRefused(R"("cards": )" + listOf(6, badge), "limit of 5");
+    expectRevealRefused(R"("cards": [{"name": ")" + std::string(257, 'a') + "\"}]", "256");
+    expectRevealRefused(R"("cards": [{"name": "a", "type": "bundle", "items": )" + listOf(33, badge) + "}]",
+                        "limit of 32");
+    expectRevealRefused(hand + R"("hud": )" + listOf(33, badge), "limit of 32");
+    expectRevealRefused(hand + R"("duration": 1e9)", "36000");
 }
 
 }  // namespace

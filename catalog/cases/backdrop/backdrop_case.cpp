@@ -15,9 +15,6 @@
 namespace kiln {
 namespace {
 
-/// A whole tile is drawn, however little of it is in view.
-constexpr int largestBackdropTile = 8192;
-
 /// What a sequence shows of a backdrop.
 struct BackdropShot {
     Backdrop backdrop;
@@ -116,9 +113,10 @@ public:
         const auto shot = std::make_shared<BackdropShot>(BackdropShot{
             file_.backdrop, file_.tiles, backdropViewFor(camera, options), cameraMomentsFor(camera, options)});
         if (options.layer) keepOnlyLayer(*shot, *options.layer);
-        if (shot->tiles && shot->tiles->size * shot->view.zoom > largestBackdropTile) {
-            throw InputError({.file = info().file, .field = "background.size"},
-                             fmt::format("at this size a tile is past the limit of {} pixels", largestBackdropTile));
+        if (shot->tiles && shot->tiles->size * shot->view.zoom > limits::backdropTileSide) {
+            throw InputError(
+                {.file = info().file, .field = "background.size"},
+                fmt::format("at this size a tile is past the limit of {} pixels", limits::backdropTileSide));
         }
         for (const BackdropLayer& layer : shot->backdrop.layers) {
             if (const auto overload = overloadOf(layer, shot->view)) {
