@@ -14,6 +14,7 @@ namespace {
 thread_local int allocationsOnThisThread = 0;
 }
 
+#ifndef BITKILN_THREAD_SANITIZER
 void* operator new(std::size_t bytes) {
     ++allocationsOnThisThread;
     if (void* memory = std::malloc(bytes + 1)) return memory;
@@ -21,6 +22,7 @@ void* operator new(std::size_t bytes) {
 }
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
+#endif
 
 namespace kiln {
 namespace {
@@ -128,6 +130,9 @@ TEST(LookupZone, TheGamesMarginDarkensALitCorridorBeyondFiftyUnits) {
 }
 
 TEST(LookupZone, QueriesDoNotAllocate) {
+#ifdef BITKILN_THREAD_SANITIZER
+    GTEST_SKIP() << "ThreadSanitizer's operator new cannot be replaced by one that counts";
+#endif
     const std::string longId(100, 'x');
     const ZoneLayout layout{{{longId, 0, 0, 100}, {"east", 1000, 0, 50}}, {{0, 1}}, 40};
     const IlluminationMap illumination{{longId, true}};
