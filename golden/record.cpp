@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <stdexcept>
 
 #include "golden/report/escape.hpp"
 #include "golden/wording.hpp"
@@ -31,10 +34,18 @@ RecordJson sequenceJson(const SequenceRecord& sequence) {
     return json;
 }
 
+/// The library's own conversion to int cuts off a fraction, and is undefined for a number that does not fit.
+int countFrom(const RecordJson& json) {
+    const auto value = json.get<double>();
+    const bool isCount = value >= 0 && value <= std::numeric_limits<int>::max() && value == std::floor(value);
+    if (!isCount) throw std::range_error("not a count");
+    return static_cast<int>(value);
+}
+
 SequenceRecord sequenceFrom(const RecordJson& json) {
-    return {.width = json.at("width").get<int>(),
-            .height = json.at("height").get<int>(),
-            .frameCount = json.at("frames").get<int>(),
+    return {.width = countFrom(json.at("width")),
+            .height = countFrom(json.at("height")),
+            .frameCount = countFrom(json.at("frames")),
             .frameNames = json.value("frameNames", std::vector<std::string>{}),
             .hash = json.at("hash").get<std::string>()};
 }
@@ -101,6 +112,8 @@ std::optional<GoldenRecord> parseRecord(std::string_view text, const std::string
         if (format == recordFormat && hasSoundHashes(record)) return record;
         return std::nullopt;
     } catch (const RecordJson::exception&) {
+        return std::nullopt;
+    } catch (const std::range_error&) {
         return std::nullopt;
     }
 }

@@ -166,6 +166,24 @@ TEST_F(Goldens, EveryKindOfDamageFailsAndAcceptMendsIt) {
     }
 }
 
+TEST_F(Goldens, ASizeOrFrameCountIsAWholeNumberThatFits) {
+    accept();
+    const std::string sound = recordText();
+    for (const std::string field : {R"("width": )", R"("height": )", R"("frames": )"}) {
+        const std::size_t start = sound.rfind(field) + field.size();
+        const std::string count = sound.substr(start, sound.find(',', start) - start);
+        const auto saidOf = [&](const std::string& number) {
+            writeFile(recordFile, std::string(sound).replace(start, count.size(), number));
+            return said();
+        };
+        EXPECT_EQ(saidOf(count + ".0"), "") << field;
+        const std::string sameLowBits = std::to_string(std::stoll(count) + (1LL << 32));
+        for (const std::string& number : {count + ".5", count + "e79", "-" + count, sameLowBits}) {
+            EXPECT_THAT(saidOf(number), HasSubstr("the golden is damaged")) << field << number;
+        }
+    }
+}
+
 TEST_F(Goldens, ANewerFormatIsNeitherReadNorOverwritten) {
     writeFile(recordFile, R"({"format": 2})");
     EXPECT_TRUE(check().isBadInput);
