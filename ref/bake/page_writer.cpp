@@ -45,11 +45,16 @@ void compressInOrder(ShelfPainter& painter, std::span<const Shelf> shelves,
         if (next == painter.slices().size()) control.stop();
         return next++;
     };
-    const auto compress = [&](std::size_t index) { return compressSlice(painter, shelves, painter.slices()[index]); };
-    const auto deliver = [&](CompressedSlice slice) { take(std::move(slice)); };
+    // Only numbers go down the pipeline: when a stage throws, oneTBB does not destroy what waits between the stages.
+    std::vector<CompressedSlice> slices(painter.slices().size());
+    const auto compress = [&](std::size_t index) {
+        slices[index] = compressSlice(painter, shelves, painter.slices()[index]);
+        return index;
+    };
+    const auto deliver = [&](std::size_t index) { take(std::move(slices[index])); };
     const auto stages = tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, number) &
-                        tbb::make_filter<std::size_t, CompressedSlice>(tbb::filter_mode::parallel, compress) &
-                        tbb::make_filter<CompressedSlice, void>(tbb::filter_mode::serial_in_order, deliver);
+                        tbb::make_filter<std::size_t, std::size_t>(tbb::filter_mode::parallel, compress) &
+                        tbb::make_filter<std::size_t, void>(tbb::filter_mode::serial_in_order, deliver);
     // Slices in flight beyond one a thread let the others go on past a slow one.
     tbb::this_task_arena::isolate([&] { tbb::parallel_pipeline(std::size_t{3} * threadCount(), stages); });
 }
